@@ -1,0 +1,14 @@
+"""The one table that every method reads, and its geometry."""
+
+from . import geometry
+from .building import Intake, from_arrays, from_table, places_at
+from .table import Observations
+
+__all__ = [
+    "Intake",
+    "Observations",
+    "from_arrays",
+    "from_table",
+    "geometry",
+    "places_at",
+]

@@ -1,0 +1,187 @@
+"""Making `Observations`: types and missing values are settled here, once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .. import periods, tables
+from ..arrays import Floats, Integers, Times
+from ..errors import AirshedError
+from ..storable import Storable
+from . import geometry
+from .table import NO_STATION, Observations
+
+MAX_ROWS = 5_000_000
+MAX_PREDICTORS = 200
+
+_POLLUTANT = re.compile(r"pm[\s_.]?\d|conc|(^|[^a-z])(pm|no2|nox|so2|o3|co|bc)([^a-z]|$)")
+_SIGNED = re.compile(r"temp|resid|anomal|diff|change|trend|log")
+_MOST_NEGATIVE_READINGS = 0.1
+
+
+@dataclass(frozen=True)
+class Intake(Storable):
+    """What became of a table's rows."""
+
+    rows: int
+    left_out: dict[str, int]
+    """The count of rows by the reason, each row under its first."""
+    missing: dict[str, int]
+    """Among the rows kept, the count of missing values by predictor."""
+
+
+def from_arrays(
+    coords: ArrayLike,
+    target: ArrayLike,
+    predictors: Mapping[str, ArrayLike] | None = None,
+    *,
+    time: ArrayLike | None = None,
+    period: str | None = None,
+    station: ArrayLike | None = None,
+    target_name: str = "target",
+) -> Observations:
+    """Observations from clean arrays, less the rows that lack a place, target or time.
+
+    `coords` is planar (n, 2), or from `geometry.earth_centred`. Without `station`, rows at one
+    place are one station.
+
+    >>> from_arrays([[0, 0], [1, 0], [0, 1]], [9.0, 12.0, None], {"aod": [0.1, 0.3, 0.2]})
+    <Observations of target: 2 rows, predictors ['aod']>
+    """
+    places = places_at(coords, predictors, time=time, period=period)
+    values = _column(target, target_name, len(places))
+    usable = ~np.any(list(_faults(places, values, target_name).values()), axis=0)
+    if not usable.any():
+        raise AirshedError(f"No row has a place, a value of {target_name!r} and any date needed.")
+    kept = places.take(usable)
+    codes, names = _stations(kept.coords, None if station is None else np.asarray(station)[usable])
+    return Observations(
+        coords=kept.coords,
+        target=values[usable],
+        predictors=kept.predictors,
+        time=kept.time,
+        period=kept.period,
+        station=codes,
+        row=kept.row,
+        station_names=names,
+        target_name=target_name,
+        non_negative=_is_concentration(target_name, values[usable]),
+    )
+
+
+def from_table(
+    table: pd.DataFrame,
+    target: str,
+    predictors: Sequence[str] = (),
+    *,
+    coords: Floats | None = None,
+    date: str | None = None,
+    station: str | None = None,
+    date_order: str | None = None,
+) -> tuple[Observations, Intake]:
+    """Observations from a table as users have them, with numbers and dates perhaps held as text.
+
+    Without `coords`, the place is read from columns named like longitude and latitude.
+    """
+    if target in predictors:
+        raise AirshedError(f"{target!r} is the target, so it cannot also be a predictor.")
+    if coords is None:
+        coords = geometry.earth_centred(*tables.longitude_latitude(table))
+    values = tables.numbers(tables.column(table, target))
+    columns = {name: tables.numbers(tables.column(table, name)) for name in predictors}
+    time, period = tables.dates_in(table, date, date_order) if date else (None, None)
+    observations = from_arrays(
+        coords,
+        values,
+        columns,
+        time=time,
+        period=period,
+        station=tables.labels(tables.column(table, station)) if station else None,
+        target_name=target,
+    )
+    faults = _faults(places_at(coords, time=time, period=period), values, target)
+    first_fault = np.argmax(list(faults.values()), axis=0)[np.any(list(faults.values()), axis=0)]
+    counts = np.bincount(first_fault, minlength=len(faults))
+    gaps = {name: int(np.isnan(x).sum()) for name, x in observations.predictors.items()}
+    return observations, Intake(
+        rows=len(table),
+        left_out={reason: int(count) for reason, count in zip(faults, counts) if count},
+        missing={name: count for name, count in gaps.items() if count},
+    )
+
+
+def places_at(
+    coords: ArrayLike,
+    predictors: Mapping[str, ArrayLike] | None = None,
+    *,
+    time: ArrayLike | None = None,
+    period: str | None = None,
+) -> Observations:
+    """Places to predict. `time` is one time for all, or one for each."""
+    points = np.asarray(coords, dtype=float)
+    if points.ndim != 2 or points.shape[1] not in (2, 3):
+        raise AirshedError(f"Coordinates must be of shape (n, 2) or (n, 3), not {points.shape}.")
+    count = len(points)
+    predictors = predictors or {}
+    if count > MAX_ROWS or len(predictors) > MAX_PREDICTORS:
+        raise AirshedError(
+            f"{count:,} rows of {len(predictors)} predictors is past the limit of {MAX_ROWS:,} rows "
+            f"and {MAX_PREDICTORS} predictors. Average to longer periods, or split the table."
+        )
+    times: Times | None = None
+    if time is not None:
+        stamps = np.atleast_1d(np.asarray(time, dtype="datetime64[s]"))
+        period = period or periods.infer_kind(stamps)
+        times = np.broadcast_to(periods.start_of(stamps, period), count)
+    return Observations(
+        coords=points,
+        target=np.broadcast_to(np.nan, count),
+        predictors={name: _column(values, name, count) for name, values in predictors.items()},
+        time=times,
+        period=period if period and times is not None else "all",
+        station=np.broadcast_to(NO_STATION, count),
+        row=np.arange(count),
+    )
+
+
+def _column(values: ArrayLike, name: str, count: int) -> Floats:
+    column = np.asarray(values, dtype=float)
+    if column.shape != (count,):
+        raise AirshedError(f"{name!r} has shape {column.shape}, but there are {count} places.")
+    infinite = np.isinf(column)
+    return np.where(infinite, np.nan, column) if infinite.any() else column
+
+
+def _faults(places: Observations, target: Floats, target_name: str) -> dict[str, Floats]:
+    faults = {
+        "no place": ~np.isfinite(places.coords).all(axis=1),
+        f"no value of {target_name}": np.isnan(target),
+    }
+    if places.time is not None:
+        faults["no date"] = np.isnat(places.time)
+    return faults
+
+
+def _stations(coords: Floats, given: Floats | None) -> tuple[Integers, tuple[str, ...]]:
+    """Codes that do not depend on the order of the rows. An unnamed row is known by its place."""
+    sites, site = geometry.distinct(coords)
+    site_names = np.array([f"site {number + 1}" for number in range(len(sites))], dtype=object)
+    if given is None:
+        return site, tuple(site_names)
+    labels = tables.labels(pd.Series(given))
+    codes, names = pd.factorize(np.where(labels == "", site_names[site], labels), sort=True)
+    return codes.astype(np.int64), tuple(names)
+
+
+def _is_concentration(name: str, values: Floats) -> bool:
+    """Instruments give a few small negative readings, so the name counts as well as the signs."""
+    if _SIGNED.search(name.lower()):
+        return False
+    allowed = _MOST_NEGATIVE_READINGS if _POLLUTANT.search(name.lower()) else 0.0
+    return bool((values < 0).mean() <= allowed)

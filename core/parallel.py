@@ -1,0 +1,104 @@
+"""Independent tasks (blocks, periods, folds, tiles) on an executor, with progress and cancel."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar, copy_context
+from functools import cache
+from importlib.util import find_spec
+from typing import Any, TypeVar
+
+from .progress import checkpoint
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_SECONDS_BETWEEN_CHECKS = 0.2
+_inside_task: ContextVar[bool] = ContextVar("inside_task", default=False)
+
+
+def thread_count() -> int:
+    """The threads that the caller may use: every core, or one inside a parallel task."""
+    if _inside_task.get():
+        return 1
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def map_tasks(
+    task: Callable[[Item], Result], items: Sequence[Item], *, threads: bool = True
+) -> list[Result]:
+    """`task` of each item, in order. Pass `threads=False` where tasks are too small to gain."""
+    return list(stream_tasks(task, items, threads=threads))
+
+
+def stream_tasks(
+    task: Callable[[Item], Result], items: Sequence[Item], *, threads: bool = True
+) -> Iterator[Result]:
+    """As `map_tasks`, holding only a few results at a time.
+
+    Only the outermost call that has several items starts threads, so callers nest freely.
+    """
+    workers = min(thread_count(), len(items)) if threads else 1
+    if workers < 2:
+        for item in items:
+            checkpoint()
+            yield task(item)
+        return
+
+    def run(item: Item) -> Result:
+        _inside_task.set(True)
+        checkpoint()
+        return task(item)
+
+    with single_threaded_blas(), ThreadPoolExecutor(workers) as pool:
+        yield from _in_order(
+            lambda item: pool.submit(copy_context().run, run, item), items, workers
+        )
+
+
+def stream_on(
+    executor: Executor, task: Callable[[Item], Result], items: Sequence[Item], workers: int
+) -> Iterator[Result]:
+    """As `stream_tasks`, on the caller's executor, which may be a cluster of `workers`."""
+    return _in_order(lambda item: executor.submit(task, item), items, workers)
+
+
+def single_threaded_blas() -> AbstractContextManager[Any]:
+    """Hold BLAS to one thread: its own threads fight ours, and slow small products."""
+    controller = None if _inside_task.get() else _blas_controller()
+    return controller.limit(limits=1, user_api="blas") if controller else nullcontext()
+
+
+@cache
+def _blas_controller() -> Any:
+    if find_spec("threadpoolctl") is None:
+        return None
+    # SciPy brings a BLAS of its own, and the controller sees only what is loaded.
+    import scipy.linalg  # noqa: F401
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _in_order(
+    submit: Callable[[Item], Future[Result]], items: Sequence[Item], workers: int
+) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
+    submitted = 0
+    try:
+        for done in range(len(items)):
+            while submitted < len(items) and len(pending) < 2 * workers:
+                pending.append(submit(items[submitted]))
+                submitted += 1
+            while not wait([pending[0]], _SECONDS_BETWEEN_CHECKS).done:
+                checkpoint()
+            checkpoint((done + 1) / len(items))
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

@@ -1,0 +1,42 @@
+"""Progress and cancellation, without an argument threaded through every call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Protocol
+
+from .errors import CancelledError
+
+
+class Monitor(Protocol):
+    """Whoever waits for the work. Both methods may be called from any thread."""
+
+    def is_cancelled(self) -> bool: ...
+
+    def advance(self, fraction: float) -> None: ...
+
+
+_monitor: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
+
+
+@contextmanager
+def watched_by(monitor: Monitor) -> Iterator[None]:
+    """Report to `monitor` from all the work inside the block."""
+    token = _monitor.set(monitor)
+    try:
+        yield
+    finally:
+        _monitor.reset(token)
+
+
+def checkpoint(fraction: float | None = None) -> None:
+    """Stop here if the user has cancelled. A long loop calls this at least once a second."""
+    monitor = _monitor.get()
+    if monitor is None:
+        return
+    if monitor.is_cancelled():
+        raise CancelledError
+    if fraction is not None:
+        monitor.advance(fraction)
