@@ -1,0 +1,183 @@
+"""Inverse distance weighting."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from ..arrays import Floats, Integers
+from ..errors import AirshedError
+from ..exhibits import Lines
+from ..models.shape import Summary
+from ..progress import checkpoint
+from .distances import for_each_block, in_chunks
+from .interpolator import Interpolator
+from .readings import Readings, nearest
+
+MAX_POWER = 16.0
+MAX_NEIGHBOURS = 500
+
+_POWERS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0)
+_NEIGHBOURS = (32, 24, 16, 12, 8, 6, 4)
+_TOUCHING = 1e-14
+_PAIRS_PER_CHUNK = 1_000_000
+
+
+@dataclass(eq=False)
+class IDW(Interpolator):
+    """The mean of the period's stations, weighted by distance to the power −p.
+
+        ẑ(s) = Σ zᵢ dᵢ⁻ᵖ / Σ dᵢ⁻ᵖ
+
+    `power=None` and `search_neighbours=True` choose those settings by leave-one-out error, once
+    for all periods. `neighbours=None` uses every station.
+
+    >>> from airshed.core.observations import from_arrays, places_at
+    >>> model = IDW().fit(from_arrays([[0, 0], [3, 0]], [10.0, 20.0]))
+    >>> model.predict(places_at([[1, 0]])).round(6).tolist()
+    [12.0]
+    """
+
+    title = "Inverse distance weighting"
+
+    power: float | None = 2.0
+    neighbours: int | None = None
+    search_neighbours: bool = False
+
+    def __post_init__(self) -> None:
+        if self.power is not None and not 0 <= self.power <= MAX_POWER:
+            raise AirshedError(f"The power must be from 0 to {MAX_POWER:g}; it is {self.power}.")
+        if self.neighbours is not None and not 1 <= self.neighbours <= MAX_NEIGHBOURS:
+            raise AirshedError(
+                f"The number of neighbours must be from 1 to {MAX_NEIGHBOURS}, or empty for all "
+                f"stations; it is {self.neighbours}."
+            )
+
+    def _tune(self) -> None:
+        powers = _POWERS if self.power is None else (self.power,)
+        counts: list[int | None] = [self.neighbours]
+        if self.search_neighbours and self.neighbours is None:
+            counts += [count for count in _NEIGHBOURS if count < self._readings.counts.max() - 1]
+        errors = np.zeros((len(counts), len(powers)))
+        if errors.size > 1:
+            errors = _search(self._readings, powers, counts)
+        row, column = np.unravel_index(errors.argmin(), errors.shape)
+        self.power_, self.neighbours_ = float(powers[column]), counts[row]
+        self.rmse_by_power_ = {"powers": np.array(powers), "rmse": errors[row]}
+
+    def _surfaces(self, coords: Floats, chosen: Integers) -> Floats:
+        if self.neighbours_ is None:
+            return from_all(self._readings, coords, chosen, self.power_)
+        readings = self._readings
+        surfaces = np.empty((len(chosen), len(coords)))
+        for positions, group in readings.same_sites(chosen):
+            surfaces[positions] = self._from_nearest(coords, group, self.neighbours_)
+        return surfaces
+
+    def _from_nearest(self, coords: Floats, group: Integers, count: int) -> Floats:
+        readings, count = self._readings, min(count, group.shape[1])
+        tree, values = KDTree(readings.coords[group[0]]), readings.values[group]
+        surfaces = np.empty((len(group), len(coords)))
+
+        def work(rows: slice) -> None:
+            distance, index = nearest(tree, coords[rows], count)
+            weights = _shares(distance / readings.radius, self.power_)
+            for surface, period_values in zip(surfaces, values):
+                surface[rows] = np.einsum("ij,ij->i", weights, period_values[index])
+
+        in_chunks(work, len(coords), _PAIRS_PER_CHUNK // count)
+        return surfaces
+
+    def _left_out(self) -> Floats:
+        if self.neighbours_ is None:
+            return left_out_of_all(self._readings, self.power_)
+        nearby = self._readings.nearest_others(self.neighbours_)
+        return _left_out_of_nearest(self._readings, *nearby, self.power_)
+
+    def _describe(self, summary: Summary) -> None:
+        summary.statistics["POWER"] = self.power_
+        summary.statistics["NEIGHBOURS"] = self.neighbours_ or int(self._readings.counts.max())
+        if self.power is None:
+            powers, rmse = self.rmse_by_power_["powers"], self.rmse_by_power_["rmse"]
+            label = "Leave-one-out RMSE"
+            summary.exhibits.append(
+                Lines("Choice of power", powers, {label: rmse}, "Power", label, mark_x=self.power_)
+            )
+
+
+def from_all(
+    readings: Readings,
+    coords: Floats,
+    chosen: Integers,
+    power: float,
+    without: Integers | None = None,
+) -> Floats:
+    """(period, place) means over all stations but each place's `without`; NaN if that leaves none.
+
+    A place's weights serve every period: a station that is absent has a zero in both sums.
+    """
+    sites, values = readings.table(readings.values, chosen)
+    _, present = readings.table(np.broadcast_to(1.0, len(readings)), chosen)
+    both = np.hstack([values, present[:, :1] if present.all() else present])
+    surfaces = np.empty((len(chosen), len(coords)))
+
+    def work(rows: slice, weights: Floats) -> None:
+        if power == 2:
+            np.divide(1.0, weights, out=weights)
+        else:
+            np.power(weights, -power / 2, out=weights)
+        if without is not None:
+            weights[without[rows, None] == readings.site_station[sites]] = 0.0
+        sums = (weights @ both).T
+        if without is not None:
+            sums[len(chosen) :][sums[len(chosen) :] == 0] = np.nan
+        np.divide(sums[: len(chosen)], sums[len(chosen) :], out=surfaces[:, rows])
+
+    for_each_block(work, coords, readings.sites[sites], readings.radius)
+    return surfaces
+
+
+def left_out_of_all(readings: Readings, power: float) -> Floats:
+    """Each reading from all the other stations of its period; NaN where there is none."""
+    predicted = np.empty(len(readings))
+    every = np.arange(len(readings.counts))
+    at_once = max(1, _PAIRS_PER_CHUNK // len(readings.sites))
+    for first in every[::at_once]:
+        chosen = every[first : first + at_once]
+        rows = slice(readings.starts[first], readings.within(chosen[-1])[-1] + 1)
+        sites, site = np.unique(readings.site[rows], return_inverse=True)
+        own = readings.site_station[sites]
+        table = from_all(readings, readings.sites[sites], chosen, power, without=own)
+        predicted[rows] = table[readings.period[rows] - first, site]
+    return predicted
+
+
+def _left_out_of_nearest(
+    readings: Readings, distance: Floats, index: Integers, power: float
+) -> Floats:
+    weights = _shares(distance / readings.radius, power)
+    return np.asarray(np.einsum("ij,ij->i", weights, readings.values[index]))
+
+
+def _shares(distance: Floats, power: float) -> Floats:
+    weights = np.maximum(distance, _TOUCHING) ** -power * np.isfinite(distance)
+    total = weights.sum(axis=1, keepdims=True)
+    return np.asarray(weights / np.where(total > 0, total, np.nan))
+
+
+def _search(readings: Readings, powers: tuple[float, ...], counts: list[int | None]) -> Floats:
+    """Leave-one-out RMSE by count of neighbours and power."""
+    distance, index = readings.nearest_others(max(count or 1 for count in counts))
+    scored = np.isfinite(distance[:, 0])
+    errors = np.zeros((len(counts), len(powers)))
+    for row, column in np.ndindex(errors.shape if scored.any() else (0, 0)):
+        checkpoint()
+        count, power = counts[row], powers[column]
+        if count is None:
+            predicted = left_out_of_all(readings, power)
+        else:
+            predicted = _left_out_of_nearest(readings, distance[:, :count], index[:, :count], power)
+        errors[row, column] = np.sqrt(np.mean((predicted - readings.values)[scored] ** 2))
+    return errors
