@@ -9,11 +9,12 @@ method may be used from several threads at once.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats
 from ..exhibits import Exhibit
@@ -37,6 +38,8 @@ class Summary:
     """Sentences for the log and the report, such as a predictor left out. Those of several
     periods are merged where they are equal, so they should hold no figure that varies."""
     exhibits: list[Exhibit] = field(default_factory=list)
+    pieces: pd.DataFrame | None = None
+    """Where the model is several fits: the `time`, `period`, rows and statistics of each."""
 
 
 @dataclass(eq=False)
@@ -54,6 +57,18 @@ class Estimator(Storable, ABC):
         """The constructor's arguments."""
         return {setting.name: getattr(self, setting.name) for setting in fields(self)}
 
+    def describe(self) -> str:
+        """The title, with those of any methods that it wraps."""
+        return self.title
+
+    def parts(self) -> Iterator[Estimator]:
+        """Itself, and every model and step in its settings, however deep."""
+        yield self
+        for value in self.settings().values():
+            for item in value if isinstance(value, (list, tuple)) else [value]:
+                if isinstance(item, Estimator):
+                    yield from item.parts()
+
     def _forget(self) -> None:
         self.__dict__ = self.settings()
 
@@ -66,6 +81,8 @@ class Model(Estimator):
     """Whether it deals with dates itself. If not, it pools them, and `assemble` fits it per period."""
     takes_gaps: ClassVar[bool] = False
     """Whether it accepts missing predictors. If not, `assemble` gives it only complete rows."""
+    has_intervals: ClassVar[bool] = False
+    """Whether `details` gives `lower` and `upper`."""
 
     def fit(self: AnyModel, observations: Observations) -> AnyModel:
         """Learn from the observations, forgetting any earlier fit."""

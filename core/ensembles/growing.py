@@ -1,0 +1,113 @@
+"""Trees grown by XGBoost and scikit-learn, and taken out of them as a `Forest`."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Booleans, Floats, Integers
+from ..errors import require
+from ..parallel import thread_count
+from ..progress import checkpoint
+from .forest import Forest
+
+_TREES_BETWEEN_CHECKS = 10
+
+
+class _Tree(NamedTuple):
+    left: Integers
+    right: Integers
+    feature: Integers
+    value: Floats
+    missing_left: Booleans
+
+
+def fit_boosted(
+    x: Floats,
+    y: Floats,
+    *,
+    rounds: int = 300,
+    depth: int = 4,
+    rate: float = 0.05,
+    seed: int = 0,
+    weights: Floats | None = None,
+    **options: Any,
+) -> Forest:
+    """Gradient boosting on squared error. `x` may have NaN; `options` are XGBoost's parameters."""
+    xgboost = require("xgboost", "xgboost", "Boosting")
+    base = float(np.average(y, weights=weights))
+    rows = xgboost.DMatrix(x, label=y - base, weight=weights, nthread=thread_count())
+    settings = {"max_depth": depth, "eta": rate, "seed": seed, "tree_method": "hist", **options}
+    booster = xgboost.Booster({**settings, "base_score": 0.0, "nthread": thread_count()}, [rows])
+    for number in range(rounds):
+        checkpoint()
+        booster.update(rows, number)
+    model = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]
+    keys = ("left_children", "right_children", "split_indices", "split_conditions", "default_left")
+    trees = [_Tree(*(np.array(tree[key]) for key in keys)) for tree in model["trees"]]
+    gains = booster.get_score(importance_type="total_gain")
+    return _joined(base, trees, np.array([gains.get(f"f{j}", 0.0) for j in range(x.shape[1])]))
+
+
+def fit_forest(
+    x: Floats,
+    y: Floats,
+    *,
+    trees: int = 200,
+    extra: bool = False,
+    seed: int = 0,
+    weights: Floats | None = None,
+    **options: Any,
+) -> Forest:
+    """A random forest, or with `extra` extremely randomised trees. `options` are scikit-learn's.
+
+    A missing value is taken as below all others, which every version of scikit-learn can learn from.
+    """
+    ensemble = require("sklearn.ensemble", "scikit-learn", "A random forest")
+    grower = ensemble.ExtraTreesRegressor if extra else ensemble.RandomForestRegressor
+    # scikit-learn never splits values closer than 1e-7, whatever their units.
+    known = np.ma.masked_invalid(x)
+    lowest, spread = known.min(axis=0).filled(0.0), np.ma.ptp(known, axis=0).filled(0.0)
+    spread = np.where(spread > 0, spread, 1.0)
+    scaled = ((known - lowest) / spread).filled(-1.0)
+    base = float(np.average(y, weights=weights))
+    grown = grower(warm_start=True, random_state=seed, n_jobs=thread_count(), **options)
+    for count in [*range(_TREES_BETWEEN_CHECKS, trees, _TREES_BETWEEN_CHECKS), trees]:
+        checkpoint()
+        grown.set_params(n_estimators=count).fit(scaled, y - base, sample_weight=weights)
+
+    def unscaled(tree: Any) -> _Tree:
+        feature = np.maximum(tree.feature, 0)
+        cut = lowest[feature] + spread[feature] * tree.threshold
+        cut[tree.threshold < 0] = np.finfo(np.float32).min  # Only missing values go left.
+        value = np.where(tree.children_left < 0, tree.value.ravel() / trees, cut)
+        return _Tree(tree.children_left, tree.children_right, feature, value, feature >= 0)
+
+    gains = sum(each.tree_.compute_feature_importances(False) for each in grown.estimators_)
+    return _joined(base, [unscaled(each.tree_) for each in grown.estimators_], np.asarray(gains))
+
+
+def _joined(base: float, trees: list[_Tree], gains: Floats) -> Forest:
+    trees = [_with_siblings_adjacent(tree) for tree in trees]
+    roots = np.cumsum([0, *(len(tree.left) for tree in trees[:-1])])
+    left = [np.where(tree.left < 0, -1, tree.left + root) for tree, root in zip(trees, roots)]
+    return Forest(
+        base=base,
+        roots=roots,
+        left=np.concatenate(left).astype(np.int32),
+        feature=np.concatenate([tree.feature for tree in trees]).astype(np.int16),
+        value=np.concatenate([tree.value for tree in trees]).astype(np.float32),
+        missing_left=np.concatenate([tree.missing_left for tree in trees]).astype(bool),
+        importance=gains / gains.sum() if gains.sum() > 0 else gains,
+    )
+
+
+def _with_siblings_adjacent(tree: _Tree) -> _Tree:
+    inner = np.flatnonzero(tree.left >= 0)
+    order = np.append(0, np.column_stack([tree.left[inner], tree.right[inner]]))
+    left = np.full(len(tree.left), -1)
+    left[inner] = 2 * np.arange(len(inner)) + 1
+    left = left[order]
+    return _Tree(left, left + 1, tree.feature[order], tree.value[order], tree.missing_left[order])

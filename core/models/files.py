@@ -1,0 +1,124 @@
+"""The model file (`.airshed`) and the steps file. `docs/model-file.md` gives the format."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ... import __version__
+from ..errors import AirshedError
+from ..observations import Intake, Observations
+from ..storable import Storable
+from .assembly import supplied_predictors
+from .codec import Encoder, decode
+from .shape import Model, Step
+
+FORMAT_VERSION = 1
+MAX_UNPACKED_BYTES = 4 * 2**30
+
+_DAMAGE = (
+    *(ValueError, KeyError, TypeError, AttributeError, IndexError, OverflowError, EOFError),
+    *(RuntimeError, MemoryError, zipfile.BadZipFile, zlib.error, SyntaxError),
+)
+
+
+@dataclass(frozen=True)
+class ModelFile(Storable):
+    """A fitted model with its training table: enough to predict, to validate and to explain."""
+
+    model: Model
+    training: Observations
+    planar_crs: str | None = None
+    """Where distances are planar, the WKT of the coordinates, or "" if they have no CRS."""
+    intake: Intake | None = None
+    raster_scales: dict[str, float] = field(default_factory=dict)
+    """The factors by which rasters were multiplied, by variable."""
+
+    def needs(self) -> list[str]:
+        """The predictors that a place must bring."""
+        supplied = supplied_predictors(self.model)
+        return [name for name in self.training.names if name not in supplied]
+
+    def save(self, path: str | Path) -> None:
+        encoder = Encoder()
+        document = _document("model", encoder.encode(self))
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr("model.json", json.dumps(document))
+            for name, array in encoder.arrays().items():
+                with archive.open(f"arrays/{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+
+    @classmethod
+    def load(cls, path: str | Path) -> ModelFile:
+        with _reading(path, "model"), zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise AirshedError(f"it unpacks to over {MAX_UNPACKED_BYTES // 2**30} GB")
+            content = _content(json.loads(archive.read("model.json")), "model")
+            arrays = {
+                Path(name).stem: np.load(archive.open(name), allow_pickle=False)
+                for name in archive.namelist()
+                if name.endswith(".npy")
+            }
+            loaded: ModelFile = decode(content, arrays)
+            if not (isinstance(loaded.model, Model) and isinstance(loaded.training, Observations)):
+                raise TypeError
+            return loaded
+
+
+@dataclass(frozen=True)
+class StepsFile(Storable):
+    """Unfitted steps, in order, and the predictors that they were set up on."""
+
+    steps: tuple[Step, ...] = ()
+    predictors: tuple[str, ...] = ()
+
+    def save(self, path: str | Path) -> None:
+        unfitted = StepsFile(tuple(step.clone() for step in self.steps), self.predictors)
+        document = _document("steps", Encoder().encode(unfitted))
+        Path(path).write_text(json.dumps(document, indent=1), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: str | Path) -> StepsFile:
+        with _reading(path, "steps"):
+            loaded: StepsFile = decode(_content(json.loads(Path(path).read_bytes()), "steps"), {})
+            if not all(isinstance(step, Step) for step in loaded.steps):
+                raise TypeError
+            return loaded
+
+
+def _document(what: str, content: Any) -> dict[str, Any]:
+    header = {"format": f"airshed {what}", "version": FORMAT_VERSION, "written_by": __version__}
+    return {**header, "content": content}
+
+
+def _content(document: dict[str, Any], what: str) -> Any:
+    if document["format"] != f"airshed {what}":
+        raise TypeError
+    if document["version"] > FORMAT_VERSION:
+        raise AirshedError(
+            f"it is of format {document['version']}, and this version of Airshed reads up to "
+            f"format {FORMAT_VERSION}. Update the plugin"
+        )
+    return document["content"]
+
+
+@contextmanager
+def _reading(path: str | Path, what: str) -> Iterator[None]:
+    refusal = f"Cannot read the {what} file {Path(path).name!r}"
+    try:
+        yield
+    except AirshedError as error:
+        raise AirshedError(f"{refusal}: {str(error).rstrip('.')}.") from error
+    except OSError as error:
+        raise AirshedError(f"{refusal}: {error.strerror or error}.") from error
+    except _DAMAGE as error:
+        cause = f"it is cut short, damaged, or not an Airshed {what} file"
+        raise AirshedError(f"{refusal}: {cause}.") from error

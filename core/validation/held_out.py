@@ -1,0 +1,89 @@
+"""Predictions for rows that played no part in the fit."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Booleans, Floats, Integers
+from ..errors import AirshedError, MissingLibraryError
+from ..models import Model
+from ..observations import Observations, geometry
+from ..parallel import map_tasks
+from .folds import assign_folds
+from .scores import Scores, score
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each row's prediction from the model refitted without that row's fold."""
+
+    observations: Observations
+    folds: Integers
+    predicted: Floats
+    """As users get it: never negative for a concentration. NaN where there is none."""
+    lower: Floats | None = None
+    upper: Floats | None = None
+
+    @property
+    def scores(self) -> Scores:
+        return score(self.observations.target, self.predicted)
+
+    @property
+    def coverage(self) -> float | None:
+        """The share of values inside their interval, where the model has intervals."""
+        if self.lower is None or self.upper is None:
+            return None
+        observed = self.observations.floored(self.observations.target)
+        inside = (self.lower <= observed) & (observed <= self.upper)
+        return float(inside[np.isfinite(self.predicted)].mean())
+
+    def distances(self) -> Floats:
+        """How far each row lies from the nearest station that was left to train on."""
+        sites, site = geometry.distinct(self.observations.coords)
+        distances = np.empty(len(site))
+        for fold in np.unique(self.folds):
+            held = self.folds == fold
+            training = sites[np.unique(site[~held])]
+            distances[held] = geometry.nearest_distance(sites, training)[site[held]]
+        return distances
+
+
+def cross_validate(
+    model: Model,
+    observations: Observations,
+    folds: Integers | None = None,
+    *,
+    scored: Booleans | None = None,
+) -> HeldOut:
+    """Refit the whole model, every step included, without each fold, and predict that fold.
+
+    `folds` labels each row; by default there are ten, of whole stations. `scored` picks the rows to
+    predict, where not all are wanted.
+    """
+    labels = assign_folds(observations) if folds is None else np.asarray(folds)
+    if labels.shape != (len(observations),) or len(np.unique(labels)) < 2:
+        raise AirshedError("Validation needs a fold for every row, and at least two folds.")
+    wanted = np.ones(len(labels), dtype=bool) if scored is None else scored
+    has_intervals = any(getattr(part, "has_intervals", False) for part in model.parts())
+
+    def predict_fold(fold: int) -> dict[str, Floats]:
+        places = observations.take((labels == fold) & wanted).as_places()
+        try:
+            fitted = model.clone().fit(observations.take(labels != fold))
+            return (
+                fitted.details(places) if has_intervals else {"predicted": fitted.predict(places)}
+            )
+        except MissingLibraryError:
+            raise
+        except AirshedError as error:
+            raise AirshedError(f"With fold {fold} held out: {error}") from error
+
+    names = ("predicted", "lower", "upper") if has_intervals else ("predicted",)
+    columns = {name: np.full(len(labels), np.nan) for name in names}
+    distinct = np.unique(labels[wanted]).tolist()
+    for fold, answer in zip(distinct, map_tasks(predict_fold, distinct)):
+        for name in columns.keys() & answer.keys():
+            columns[name][(labels == fold) & wanted] = observations.floored(answer[name])
+    return HeldOut(observations, labels, **columns)
