@@ -2,5 +2,8 @@
 
 from .idw import IDW
 from .interpolator import Interpolator
+from .kernels import BASES, VARIOGRAMS
+from .kriging import Kriging
+from .rbf import BASIS_TITLES, RBF
 
-__all__ = ["IDW", "Interpolator"]
+__all__ = ["BASES", "BASIS_TITLES", "IDW", "RBF", "VARIOGRAMS", "Interpolator", "Kriging"]

@@ -13,11 +13,10 @@ from ..exhibits import Lines
 from ..models.shape import Summary
 from ..progress import checkpoint
 from .distances import for_each_block, in_chunks
-from .interpolator import Interpolator
+from .interpolator import Interpolator, check_neighbours
 from .readings import Readings, nearest
 
 MAX_POWER = 16.0
-MAX_NEIGHBOURS = 500
 
 _POWERS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0)
 _NEIGHBOURS = (32, 24, 16, 12, 8, 6, 4)
@@ -49,11 +48,7 @@ class IDW(Interpolator):
     def __post_init__(self) -> None:
         if self.power is not None and not 0 <= self.power <= MAX_POWER:
             raise AirshedError(f"The power must be from 0 to {MAX_POWER:g}; it is {self.power}.")
-        if self.neighbours is not None and not 1 <= self.neighbours <= MAX_NEIGHBOURS:
-            raise AirshedError(
-                f"The number of neighbours must be from 1 to {MAX_NEIGHBOURS}, or empty for all "
-                f"stations; it is {self.neighbours}."
-            )
+        check_neighbours(self.neighbours)
 
     def _tune(self) -> None:
         powers = _POWERS if self.power is None else (self.power,)

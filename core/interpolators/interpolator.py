@@ -16,8 +16,10 @@ from ..observations import Observations, geometry
 from ..progress import checkpoint
 from .readings import NO_PERIOD, Readings
 
+MAX_NEIGHBOURS = 500
+
 _MOST_UNASKED = 8
-"""Places are predicted in all periods at once if that is at most this many times what was asked."""
+"""Places are predicted in all periods at once if that is at most this many times the work."""
 
 
 @dataclass(eq=False)
@@ -114,3 +116,12 @@ class Interpolator(Model):
             summary.notes.append("A period without stations gets the mean of all the readings.")
         self._describe(summary)
         return summary
+
+
+def check_neighbours(neighbours: int | None) -> None:
+    """Refuse a size of neighbourhood that cannot be used."""
+    if neighbours is not None and not 1 <= neighbours <= MAX_NEIGHBOURS:
+        raise AirshedError(
+            f"The number of neighbours must be from 1 to {MAX_NEIGHBOURS}, or empty for all "
+            f"stations; it is {neighbours}."
+        )

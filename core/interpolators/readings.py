@@ -9,12 +9,13 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from .. import periods
-from ..arrays import Floats, Integers
+from ..arrays import Booleans, Floats, Integers
 from ..errors import AirshedError
 from ..observations import Observations, geometry
 from ..progress import checkpoint
 
 NO_PERIOD = -1
+_TWINS = 5e-3
 
 
 class Readings:
@@ -53,6 +54,16 @@ class Readings:
         """The sites' root-mean-square distance from their centre; 1 if they are at one place."""
         return float(np.sqrt((self.sites - self.sites[0]).var(axis=0).sum())) or 1.0
 
+    @property
+    def spacing(self) -> float:
+        """About how far apart the sites would be if evenly spread."""
+        return float(self.radius / np.sqrt(len(self.sites)))
+
+    @cached_property
+    def has_twin(self) -> Booleans:
+        """Which sites have another at, or all but at, the same place."""
+        return nearest(KDTree(self.sites), self.sites, 2)[0][:, 1] < _TWINS * self.spacing
+
     def average(self, column: Floats) -> Floats:
         """A column of the training rows, as a value per reading."""
         return np.asarray(np.bincount(self.of_row, column) / np.bincount(self.of_row))
@@ -73,7 +84,7 @@ class Readings:
         return np.broadcast_to(np.where(self.times[index] == asked, index, NO_PERIOD), len(places))
 
     def table(self, column: Floats, chosen: Integers) -> tuple[Integers, Floats]:
-        """The sites that report in the chosen periods, and a (site, period) table, 0 in its gaps."""
+        """The sites of the chosen periods, and a (site, period) table with 0 in its gaps."""
         readings = np.concatenate([self.within(period) for period in chosen])
         sites, position = np.unique(self.site[readings], return_inverse=True)
         table = np.zeros((len(sites), len(chosen)))
@@ -81,7 +92,7 @@ class Readings:
         return sites, table
 
     def same_sites(self, chosen: Integers) -> Iterator[tuple[Integers, Integers]]:
-        """Groups of periods with the same sites: positions in `chosen`, and (period, site) readings."""
+        """Periods with the same sites: their positions in `chosen`, and (period, site) readings."""
         groups: dict[bytes, list[int]] = {}
         for position, period in enumerate(chosen):
             groups.setdefault(self.site[self.within(period)].tobytes(), []).append(position)
@@ -94,21 +105,25 @@ class Readings:
             )
 
     def nearest_others(self, count: int) -> tuple[Floats, Integers]:
-        """Each reading's nearest readings of other stations in its period, and their distances.
+        """`nearest_others_among` each period's readings, as indices of readings."""
+        distances = np.empty((len(self), count))
+        neighbours = np.empty((len(self), count), dtype=np.int64)
+        for _, group in self.same_sites(np.arange(len(self.counts))):
+            distances[group], index = self.nearest_others_among(group[0], count)
+            neighbours[group] = group[:, index]
+        return distances, neighbours
+
+    def nearest_others_among(self, members: Integers, count: int) -> tuple[Floats, Integers]:
+        """Distances to, and positions of, each member's nearest members of other stations.
 
         Where there are too few, the distance is infinite.
         """
-        distances = np.full((len(self), count), np.inf)
-        neighbours = np.repeat(np.arange(len(self))[:, None], count, axis=1)
-        for _, group in self.same_sites(np.arange(len(self.counts))):
-            coords, station = self.coords[group[0]], self.station[group[0]]
-            asked = min(count + np.unique(station, return_counts=True)[1].max(), len(coords))
-            distance, index = nearest(KDTree(coords), coords, asked)
-            distance[station[index] == station[:, None]] = np.inf
-            order = np.argsort(distance, axis=1, kind="stable")[:, :count]
-            distances[group, : order.shape[1]] = np.take_along_axis(distance, order, axis=1)
-            neighbours[group, : order.shape[1]] = group[:, np.take_along_axis(index, order, axis=1)]
-        return distances, neighbours
+        coords, station = self.coords[members], self.station[members]
+        distance, index = nearest(KDTree(coords), coords, count + np.bincount(station).max())
+        index = np.minimum(index, len(members) - 1)
+        distance[station[index] == station[:, None]] = np.inf
+        order = np.argsort(distance, axis=1, kind="stable")[:, :count]
+        return np.take_along_axis(distance, order, 1), np.take_along_axis(index, order, 1)
 
     def mean_of_others(self) -> Floats:
         """For each reading, the mean of all other stations' readings; NaN if there is none."""
