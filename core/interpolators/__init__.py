@@ -1,9 +1,21 @@
 """Surfaces through each period's stations."""
 
+from .distances import for_each_block
 from .idw import IDW
 from .interpolator import Interpolator
 from .kernels import BASES, VARIOGRAMS
 from .kriging import Kriging
 from .rbf import BASIS_TITLES, RBF
+from .readings import Readings
 
-__all__ = ["BASES", "BASIS_TITLES", "IDW", "RBF", "VARIOGRAMS", "Interpolator", "Kriging"]
+__all__ = [
+    "BASES",
+    "BASIS_TITLES",
+    "IDW",
+    "RBF",
+    "VARIOGRAMS",
+    "Interpolator",
+    "Kriging",
+    "Readings",
+    "for_each_block",
+]

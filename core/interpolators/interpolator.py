@@ -98,7 +98,7 @@ class Interpolator(Model):
         return np.where(np.isnan(predicted), readings.mean_of_others(), predicted)[readings.of_row]
 
     def summary(self) -> Summary:
-        """The fitted values are those of `leave_one_out`: a surface can always meet its stations."""
+        """The fitted values are those of `leave_one_out`: any surface can meet its stations."""
         if len(np.unique(self._readings.site_station)) < 2:
             raise AirshedError(
                 "There is only one station, so there is nothing to interpolate between. "

@@ -101,7 +101,7 @@ _FUNCTIONS = {**VARIOGRAMS, **BASES}
 
 @dataclass(frozen=True)
 class RadialKernel(Storable):
-    """A radial function, its scale in the coordinates' units, and the term added to its diagonal."""
+    """A radial function, its scale in the coordinates' units, and its diagonal term λ."""
 
     name: str
     scale: float

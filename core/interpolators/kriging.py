@@ -146,7 +146,7 @@ class Kriging(RadialInterpolator):
 
     @cached_property
     def _partial_sills(self) -> Floats:
-        """By period: the sill less the nugget, such that leave-one-out errors match their variance."""
+        """Each period's sill less the nugget, scaled to its leave-one-out errors."""
         readings, periods = self._readings, len(self._readings.counts)
         if self.sill is not None:
             return np.full(periods, self.sill / (1 + self.kernel_.noise))

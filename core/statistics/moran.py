@@ -9,6 +9,7 @@ from scipy import sparse, special
 
 from ..arrays import Floats
 from ..observations import geometry
+from .correlation import varies
 from .weights import nearest_neighbours, row_standardised
 
 _FEWEST_PLACES = 4
@@ -27,7 +28,7 @@ class Moran:
 def moran(neighbours: sparse.csr_matrix, values: Floats) -> Moran:
     """I = (n / S₀) zᵀWz / zᵀz, for centred values z and row-standardised weights W."""
     n = len(values)
-    if n < _FEWEST_PLACES or not neighbours.nnz or np.ptp(values) == 0:
+    if not is_testable(neighbours, values):
         return Moran()
     weights = row_standardised(neighbours)
     z = (values - values.mean()) / values.std()
@@ -45,6 +46,11 @@ def moran(neighbours: sparse.csr_matrix, values: Floats) -> Moran:
         return Moran(i, expected)
     score = float((i - expected) / np.sqrt(variance))
     return Moran(i, expected, score, float(2 * special.ndtr(-abs(score))))
+
+
+def is_testable(neighbours: sparse.csr_matrix, values: Floats) -> bool:
+    """Whether there are enough places, some neighbours, and values that differ."""
+    return len(values) >= _FEWEST_PLACES and neighbours.nnz > 0 and bool(varies(values[:, None])[0])
 
 
 def residual_moran(coords: Floats, values: Floats, neighbours: int = 8) -> Moran:
