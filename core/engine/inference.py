@@ -1,0 +1,133 @@
+"""Standard errors, influence and local collinearity of a local regression."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ..arrays import Floats, Integers
+from .regression import LocalRegression, Solution
+from .solver import unpack
+
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Local fits at some places. Arrays by term have a row for each."""
+
+    value: Floats
+    coefficients: Floats
+    variances: Floats
+    """Of the coefficients, over the residual variance."""
+
+
+@dataclass(frozen=True)
+class Diagnostics(Estimates):
+    """Local fits at the training rows, where ŷ = S y."""
+
+    influence: Floats
+    """The diagonal of S."""
+    value_variance: Floats
+    """The diagonal of S Sᵀ."""
+    steadied: Floats
+    """Positive where the local system is singular, so that the global fit had to help."""
+    condition_number: Floats
+    local_r2: Floats
+    vif: Floats
+    """By term, without the constant."""
+
+
+def estimate(
+    regression: LocalRegression, bandwidth: float, coords: Floats, design: Floats, units: Floats
+) -> Estimates:
+    """The fits at any places. `units` is the matrix that gives coefficients their original units."""
+
+    def finish(rows: Integers, sums: Floats) -> Floats:
+        return np.vstack(_Fits(regression, sums, design[rows].T).estimates(units))
+
+    result = regression.at(bandwidth, coords, finish, squared=True)
+    return Estimates(result[0], *np.split(result[1:], 2))
+
+
+def diagnose(regression: LocalRegression, bandwidth: float, units: Floats) -> Diagnostics:
+    """The fits at the training rows, with all that can be said about them."""
+    terms = len(units)
+    to_original = np.linalg.inv(units)
+
+    def finish(rows: Integers, sums: Floats) -> Floats:
+        x = regression.design[rows].T
+        fits = _Fits(regression, sums, x)
+        local = unpack(sums[: len(sums) // 2])
+        spread = np.einsum("jjb->jb", local) - local[0] ** 2 / local[0, 0]
+        vif = spread[1:-1] * np.einsum("jjb->jb", fits.inverse)[1:]
+        steadied = fits.solution.borrowed
+        return np.vstack(
+            [
+                *fits.estimates(units),
+                np.where(steadied > 0, np.nan, vif),
+                fits.solution.leverage,
+                fits.variance_of(np.einsum("ijb,jb->ib", fits.inverse, x)[None]),
+                steadied,
+                np.where(steadied > 0, np.nan, condition_number(fits.squared, to_original)),
+                spread[-1],
+            ]
+        )
+
+    result = regression.at(bandwidth, regression.coords, finish, squared=True)
+    value, coefficients, variances, vif, rest = np.split(
+        result, np.cumsum([1, terms, terms, terms - 1])
+    )
+    influence, value_variance, steadied, condition, total = rest
+    squares = np.square(regression.target - value[0])[:, None]
+    unexplained = regression.at(bandwidth, regression.coords, lambda _, sums: sums[0], squares)
+    local_r2 = 1 - unexplained / np.where(total > 1e-12, total, np.nan)
+    return Diagnostics(
+        value[0],
+        coefficients,
+        variances,
+        influence,
+        value_variance,
+        steadied,
+        condition,
+        local_r2,
+        vif,
+    )
+
+
+def condition_number(products: Floats, to_original: Floats) -> Floats:
+    """Belsley's, of the uncentred weighted design with columns of unit length, from its XᵀX."""
+    matrices = to_original.T @ np.ascontiguousarray(np.moveaxis(products, -1, 0)) @ to_original
+    lengths = np.sqrt(np.maximum(np.einsum("bjj->bj", matrices), 1e-100))
+    eigenvalues = np.linalg.eigvalsh(matrices / (lengths[:, :, None] * lengths[:, None, :]))
+    return np.asarray(np.sqrt(eigenvalues[:, -1] / np.maximum(eigenvalues[:, 0], 1e-16)))
+
+
+def critical_t(freedom: float, tests: Floats | float = 1.0) -> Floats:
+    """The |t| that is significant at 5%, with that level divided among the effective tests."""
+    return np.asarray(stdtrit(freedom, 1 - SIGNIFICANCE / 2 / np.maximum(tests, 1.0)))
+
+
+class _Fits:
+    """Fits whose covariance is σ² A⁻¹ B A⁻¹, with A = XᵀWX and B = XᵀW²X."""
+
+    def __init__(self, regression: LocalRegression, sums: Floats, x: Floats) -> None:
+        moments, squared = np.split(sums, 2)
+        self.solution: Solution = regression.solve(moments, x)
+        self.inverse = self.solution.systems.inverse()
+        borrowed = self.solution.borrowed
+        if borrowed.any():
+            squared = squared + self.solution.prior * borrowed**2
+        self.squared = unpack(squared)[:-1, :-1]
+
+    def variance_of(self, rows: Floats) -> Floats:
+        """rᵀ B r for each r."""
+        return np.asarray(
+            np.einsum("ikb,ikb->ib", np.einsum("ijb,jkb->ikb", rows, self.squared), rows)
+        )
+
+    def estimates(self, units: Floats) -> tuple[Floats, Floats, Floats]:
+        variances = self.variance_of(np.tensordot(units, self.inverse, 1))
+        return self.solution.value, units @ self.solution.systems.coefficients(), variances

@@ -1,0 +1,102 @@
+"""The lowest point of a curve that is costly, a little jagged, and best measured in batches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+
+# Scores are on the scale of AICc. A jagged curve may hide its lowest point beside any this good.
+_NEARLY_BEST = 1.0
+_GAPS_PER_ROUND = 4
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """The positive values that a search may take, and rungs that span them in equal ratios."""
+
+    rungs: Floats
+    whole: bool
+    """Whether only whole numbers count."""
+
+    @classmethod
+    def between(cls, low: float, high: float, ratio: float, whole: bool = False) -> Ladder:
+        """Rungs from `low` to `high`, each at most `ratio` times the last."""
+        steps = max(int(np.ceil(np.log(high / low) / np.log(ratio) - 1e-9)), 1)
+        rungs = low * (high / low) ** (np.arange(steps + 1) / steps)
+        return cls(np.unique(np.rint(rungs) if whole else rungs), whole)
+
+
+def minimise(
+    measure: Callable[[Floats], Floats],
+    ladder: Ladder,
+    start: Floats,
+    rounds: int = 6,
+    precision: float = 0.004,
+) -> tuple[Floats, Floats]:
+    """The values tried, ascending, and their scores, with a row for each curve.
+
+    `measure` gives the (curve, value) scores of ascending values; infinity means undefined. From
+    `start`, the search follows the ladder downhill, then spends `rounds` on closing in, down to
+    gaps of the relative size `precision`.
+
+    >>> ladder = Ladder.between(2, 500, 1.5, whole=True)
+    >>> tried, scores = minimise(lambda k: np.abs(k - 77)[None] * 1.0, ladder, ladder.rungs[:2])
+    >>> float(tried[scores.argmin()])
+    77.0
+    """
+    tried, scores = start, measure(start)
+    while True:
+        fresh = {value for curve in scores for value in _onward(tried, curve, ladder)}
+        if not fresh and rounds:
+            rounds -= 1
+            fresh = {value for curve in scores for value in _closer(tried, curve, precision)}
+        values = np.array(
+            sorted({round(v) if ladder.whole else v for v in fresh} - set(tried)), float
+        )
+        if not len(values):
+            return tried, scores
+        tried = np.concatenate([tried, values])
+        order = tried.argsort()
+        tried, scores = tried[order], np.hstack([scores, measure(values)])[:, order]
+
+
+def vertex(tried: Floats, curve: Floats) -> tuple[float, float]:
+    """The lowest point of the parabola, in log value, through the best point and its neighbours."""
+    best = int(curve.argmin())
+    if best in (0, len(curve) - 1) or np.isinf(curve[best - 1] + curve[best + 1]):
+        return float(tried[best]), float(curve[best])
+    left, right = np.log(tried[[best - 1, best + 1]] / tried[best])
+    fall, rise = (curve[best - 1] - curve[best]) / left, (curve[best + 1] - curve[best]) / right
+    bend = (rise - fall) / (right - left)
+    step = (right - rise / bend) / 2
+    return float(tried[best] * np.exp(step)), float(curve[best] - bend * step**2)
+
+
+def _onward(tried: Floats, curve: Floats, ladder: Ladder) -> list[float]:
+    """The next rungs, if the best point is at an end of those tried."""
+    best = curve.argmin()
+    if np.isinf(curve[best]):
+        return list(ladder.rungs[ladder.rungs > tried[-1]][:3])
+    below = ladder.rungs[ladder.rungs < tried[0]][-1:] if best == 0 else []
+    above = ladder.rungs[ladder.rungs > tried[-1]][:1] if best == len(curve) - 1 else []
+    return [*below, *above]
+
+
+def _closer(tried: Floats, curve: Floats, precision: float) -> list[float]:
+    """The middles of the most promising gaps, and the vertex."""
+    lower_end = np.minimum(curve[:-1], curve[1:])
+    open_ = (lower_end < curve.min() + _NEARLY_BEST) & (tried[1:] > tried[:-1] * (1 + precision))
+    if (tried == np.rint(tried)).all():
+        open_ &= tried[1:] > tried[:-1] + 1
+    gaps = np.flatnonzero(open_)
+    if not len(gaps):
+        return []
+    gaps = gaps[lower_end[gaps].argsort(kind="stable")[:_GAPS_PER_ROUND]]
+    middles = list(np.sqrt(tried[gaps] * tried[gaps + 1]))
+    lowest = vertex(tried, curve)[0]
+    is_new = np.abs(np.log(np.append(tried, middles) / lowest)).min() > precision / 100
+    return [*middles, lowest] if is_new else middles

@@ -1,0 +1,137 @@
+"""A weighted least-squares fit at every place: β = (XᵀWX)⁻¹ XᵀWy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from .kernels import Kernel
+from .moments import Places, local_moments, neighbours_at
+from .sites import Sites, membership
+from .solver import Systems, pack, triangle, unpack
+
+EXACT_SITES = 8_000
+"""With more sites than this, a wide kernel sees them merged."""
+SITES_KEPT = 512
+"""The least number of merged sites that then lie within its bandwidth."""
+
+# A training row's leverage is at most 1. Far above that, a place is an extrapolation.
+_TRUSTED_LEVERAGE = 10.0
+_LEVEL_SHARE = 0.01
+
+
+@dataclass(eq=False)
+class LocalRegression:
+    """Training rows and a kernel. The design's first column is the constant."""
+
+    coords: Floats
+    """What distance is measured in: space, time, or space and scaled time."""
+    ground: Floats
+    """Where each row's station stands."""
+    design: Floats
+    target: Floats
+    kernel: Kernel
+
+    @cached_property
+    def sites(self) -> Sites:
+        """The rows' distinct points."""
+        return Sites.of(self.coords, self.ground)
+
+    @cached_property
+    def products(self) -> Floats:
+        """Each row's own moments."""
+        return pack(self.design, self.target)
+
+    def sites_for(self, bandwidth: float, keep: float | None = None) -> Sites:
+        """The sites as a kernel of this width sees them. `keep` overrides the rule for merging."""
+        if keep is None and len(self.sites) <= EXACT_SITES:
+            return self.sites
+        neighbours = neighbours_at(self.sites, self.kernel, bandwidth)
+        return self.sites.merged(neighbours, keep or SITES_KEPT)
+
+    def at(
+        self,
+        bandwidth: float,
+        coords: Floats,
+        finish: Callable[[Integers, Floats], Floats],
+        values: Floats | None = None,
+        squared: bool = False,
+    ) -> Floats:
+        """`local_moments` at one bandwidth, by default of the regression's own products."""
+        return local_moments(
+            self.sites_for(bandwidth),
+            self.products if values is None else values,
+            self.kernel,
+            np.array([bandwidth]),
+            Places(coords),
+            lambda rows, sums: finish(rows, sums[:, 0]),
+            squared,
+        )
+
+    def predict(self, bandwidth: float, coords: Floats, design: Floats) -> Floats:
+        """The local fit's value at each place."""
+        return self.at(bandwidth, coords, lambda rows, sums: self.solve(sums, design[rows].T).value)
+
+    def predict_without_own_station(self, bandwidth: float) -> Floats:
+        """Each training row's value, from the rows of the other stations alone."""
+        station = Sites.of(self.ground, self.ground).of_row
+        own = (membership(station) @ self.products).T
+        priors = self.prior_from(own.sum(axis=1, keepdims=True) - own)
+
+        def finish(rows: Integers, sums: Floats) -> Floats:
+            return self.solve(sums[:, 0], self.design[rows].T, priors[:, station[rows]]).value
+
+        places = Places(self.coords, self.ground)
+        bandwidths = np.array([bandwidth])
+        return local_moments(self.sites, self.products, self.kernel, bandwidths, places, finish)
+
+    def solve(self, moments: Floats, x: Floats, prior: Floats | None = None) -> Solution:
+        """The steadied fits with these moments, at these predictors."""
+        # An adaptive kernel's weights may all be tiny, and still rest on k sites.
+        unit = np.where(moments[0] > 1e-20, np.minimum(moments[0], 1), 1)
+        prior = self._prior if prior is None else prior
+        return Solution.steadied(moments, x, prior, unit if self.kernel.adaptive else 1.0)
+
+    def prior_from(self, totals: Floats) -> Floats:
+        """A row per term of evidence for the global slopes, and far less for the global level."""
+        terms = self.design.shape[1]
+        average = totals / np.maximum(totals[0], 1)
+        means = unpack(average)[0]
+        first, second = triangle(terms + 1)
+        return np.asarray(terms * average - (terms - _LEVEL_SHARE) * means[first] * means[second])
+
+    @cached_property
+    def _prior(self) -> Floats:
+        return self.prior_from(self.products.sum(axis=0)[:, None])
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Local fits, and their values at one vector of predictors each."""
+
+    systems: Systems
+    value: Floats
+    leverage: Floats
+    borrowed: Floats
+    """The multiple of the prior that was added to each fit's moments; mostly zero."""
+    prior: Floats
+
+    @classmethod
+    def steadied(cls, moments: Floats, x: Floats, prior: Floats, unit: Floats | float) -> Solution:
+        """Least squares, with the prior blended in smoothly where the rows say too little of x."""
+        systems = Systems(moments)
+        value, leverage = systems.predict(x)
+        borrowed = 1 - _TRUSTED_LEVERAGE / np.maximum(leverage * unit, _TRUSTED_LEVERAGE)
+        borrowed[systems.singular.any(axis=0)] = 1
+        borrowed *= unit
+        weak = np.flatnonzero(borrowed)
+        if weak.size:
+            help_ = np.broadcast_to(prior, moments.shape)[:, weak] * borrowed[weak]
+            firmer = Systems(moments[:, weak] + help_)
+            value[weak], leverage[weak] = firmer.predict(x[:, weak])
+            systems.replace(weak, firmer)
+        return cls(systems, value, leverage, borrowed, prior)

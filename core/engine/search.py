@@ -1,0 +1,182 @@
+"""The bandwidth search: a scan of the whole range, then a close look at the best part."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from . import criteria
+from .kernels import Kernel
+from .minimising import Ladder, minimise
+from .moments import Places, local_moments, neighbours_at
+from .regression import LocalRegression
+from .sites import Sites, spread
+from .solver import Systems
+
+_RUNG_RATIO = 1.45
+_SCAN_ROWS = 400
+_SCAN_SITES_KEPT = 96
+_SCAN_MARGIN = 8.0  # Rungs that the scan's sample puts within this of the best get a close look.
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The bandwidths tried, ascending, and their scores; infinite where the fit is undefined."""
+
+    bandwidths: Floats
+    scores: Floats
+    rows: int
+    """How many rows the scores are taken from."""
+
+    @property
+    def best(self) -> float | None:
+        """The bandwidth with the lowest score, if any is defined."""
+        lowest = self.scores.argmin()
+        return float(self.bandwidths[lowest]) if np.isfinite(self.scores[lowest]) else None
+
+
+def bandwidth_ladder(
+    sites: Sites, kernel: Kernel, fewest: int, ratio: float = _RUNG_RATIO
+) -> Ladder:
+    """Every bandwidth worth trying, where a fit needs `fewest` sites with weight."""
+    fewest = min(fewest + 1 if kernel.shape == "bisquare" else 2, len(sites))
+    if kernel.adaptive:
+        return Ladder.between(fewest, len(sites), ratio, whole=True)
+    narrowest = sites.spacing[fewest - 1] / (1 if kernel.shape == "bisquare" else 4)
+    return Ladder.between(narrowest, 8 * sites.spacing[-1], ratio)
+
+
+@dataclass(eq=False)
+class Search:
+    """Scores the bandwidths of a regression with two or more sites."""
+
+    regression: LocalRegression
+    criterion: str
+    buffer: float = 0.0
+    pairs: float = 5e7
+    """The (row, neighbour) pairs that one bandwidth may cost; past it, a sample of rows is scored."""
+
+    def run(self) -> tuple[Curve, Curve]:
+        """The scan, and the close look that decides."""
+        everything = len(self.regression.target) <= 1.5 * _SCAN_ROWS
+        if everything:
+            curve = self.refine(self.ladder.rungs, self.sample(None))
+            return curve, curve
+        scan = self.scan(_SCAN_ROWS * max(len(self.regression.target) // 10_000, 1) ** 0.5)
+        margin = _SCAN_MARGIN * len(self.regression.target) / scan.rows
+        good = np.flatnonzero(scan.scores <= scan.scores.min() + margin)
+        start = scan.bandwidths[good[0] : good[-1] + 1]
+        return scan, self.refine(start, self.sample(self.affordable(scan.best or start[-1])))
+
+    def scan(self, size: float, rungs: Floats | None = None) -> Curve:
+        """Rough scores of every rung, from a sample of rows."""
+        rows = self.sample(size)
+        rungs = self.ladder.rungs if rungs is None else rungs
+        keep = _SCAN_SITES_KEPT if len(self.regression.sites) > 1_500 else None
+        return Curve(rungs, self.scores(rungs, rows, keep), len(rows))
+
+    def refine(self, start: Floats, rows: Integers, rounds: int | None = None) -> Curve:
+        """The curve around its lowest point, found downhill from `start`."""
+        if rounds is None:
+            rounds = 6 if len(rows) == len(self.regression.target) else 2
+        tried, scores = minimise(
+            lambda some: self.scores(some, rows)[None], self.ladder, start, rounds
+        )
+        return Curve(tried, scores[0], len(rows))
+
+    def affordable(self, bandwidth: float) -> float:
+        """How many rows can be scored at about this bandwidth."""
+        sites, kernel = self.regression.sites_for(bandwidth), self.regression.kernel
+        met = min(neighbours_at(sites, kernel, bandwidth) * kernel.reach**2, len(sites))
+        return max(self.pairs / max(met, 200), 8_000)
+
+    def sample(self, size: float | None) -> Integers:
+        """Rows spread over the whole network, whatever their order in the table."""
+        count = len(self.regression.target)
+        if size is None or size >= count:
+            return np.arange(count)
+        return self._in_order[spread(count, int(size))]
+
+    def scores(self, bandwidths: Floats, rows: Integers, keep: float | None = None) -> Floats:
+        """The criterion at each of the ascending bandwidths, as if for all rows."""
+        levels = groupby(bandwidths, lambda bandwidth: self.regression.sites_for(bandwidth, keep))
+        return np.concatenate(
+            [self._scores(sites, np.array([*some]), rows) for sites, some in levels]
+        )
+
+    def constant_terms(self, bandwidth: float) -> Integers:
+        """The terms that are constant, or follow from others, among ample neighbours of some row."""
+        regression = self.regression
+
+        def finish(_: Integers, sums: Floats) -> Floats:
+            singular = Systems(sums).singular
+            # With too few neighbours the last terms fail, through no fault of their own.
+            return np.asarray(singular & (sums[0] > len(singular) / 2))
+
+        coords = regression.coords[self.sample(self.affordable(bandwidth))]
+        return np.flatnonzero(regression.at(bandwidth, coords, finish).any(axis=1))
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        """The bandwidths that the search may take."""
+        regression = self.regression
+        rows_per_site = len(regression.target) / len(regression.sites)
+        fewest = max(int(regression.design.shape[1] / rows_per_site) + 1, 2)
+        return bandwidth_ladder(regression.sites, regression.kernel, fewest)
+
+    def _scores(self, sites: Sites, bandwidths: Floats, rows: Integers) -> Floats:
+        regression = self.regression
+        count = len(regression.target)
+
+        def finish(some: Integers, sums: Floats) -> Floats:
+            systems = Systems(sums.reshape(len(sums), -1))
+            value, leverage = systems.predict(_repeated(regression.design[rows[some]], sums))
+            leverage[systems.singular.any(axis=0)] = np.inf
+            return np.stack([value, leverage]).reshape(2, *sums.shape[1:])
+
+        places = Places(regression.coords[rows])
+        value, leverage = local_moments(
+            sites, regression.products, regression.kernel, bandwidths, places, finish
+        )
+        errors, trace = regression.target[rows] - value, leverage.mean(axis=1) * count
+        if self.criterion == "cv":
+            # A row that alone fixes a coefficient cannot be predicted without itself.
+            trace[(leverage > 1 - 1e-9).any(axis=1)] = np.inf
+            errors /= np.maximum(1 - leverage, 1e-9)
+        mean_square = np.square(errors).mean(axis=1)
+        defined = trace < count - 2
+        if self.criterion == "buffered" and defined.any():
+            held_out = self._buffered_errors(sites, bandwidths[defined], rows)
+            mean_square[defined] = np.square(held_out).mean(axis=1)
+        return criteria.score(self.criterion, count, mean_square, np.minimum(trace, count))
+
+    def _buffered_errors(self, sites: Sites, bandwidths: Floats, rows: Integers) -> Floats:
+        places = Places(self.regression.coords[rows], self.regression.ground[rows], self.buffer)
+        return self._errors(sites, self.regression.products, bandwidths, places, rows)
+
+    def _errors(
+        self, sites: Sites, products: Floats, bandwidths: Floats, places: Places, rows: Integers
+    ) -> Floats:
+        """The errors of predicting rows as cells are predicted."""
+        regression = self.regression
+
+        def finish(some: Integers, sums: Floats) -> Floats:
+            x = _repeated(regression.design[rows[some]], sums)
+            return regression.solve(sums.reshape(len(sums), -1), x).value.reshape(sums.shape[1:])
+
+        value = local_moments(sites, products, regression.kernel, bandwidths, places, finish)
+        return np.asarray(regression.target[rows] - value)
+
+    @cached_property
+    def _in_order(self) -> Integers:
+        regression = self.regression
+        return np.lexsort([regression.target, *regression.coords.T[::-1], *regression.ground.T])
+
+
+def _repeated(design: Floats, sums: Floats) -> Floats:
+    """The places' predictors, once for each bandwidth."""
+    return np.tile(design.T, sums.shape[1])
