@@ -2,13 +2,19 @@
 
 from .columns import column, coordinate_columns, labels, longitude_latitude, numbers
 from .dates import dates, dates_in
+from .files import TABLE_SUFFIXES, read_table
+from .names import DatedName, dated_name
 
 __all__ = [
+    "TABLE_SUFFIXES",
+    "DatedName",
     "column",
     "coordinate_columns",
+    "dated_name",
     "dates",
     "dates_in",
     "labels",
     "longitude_latitude",
     "numbers",
+    "read_table",
 ]

@@ -10,7 +10,6 @@ import pandas as pd
 from .. import periods
 from ..arrays import Times
 from ..errors import AirshedError, check_choice
-
 from .columns import MISSING_WORDS, column, labels
 
 DATE_ORDERS = ("dmy", "mdy")

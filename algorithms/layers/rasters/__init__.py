@@ -1,0 +1,28 @@
+"""Rasters as named, dated variables that can be read on any grid or at any point.
+
+This package needs GDAL but not QGIS, so its objects work on any thread and on a cluster's workers.
+"""
+
+from .catalogue import Catalogue
+from .choosing import MAX_CELLS, choose_grid
+from .files import bounded_cache
+from .grid import Grid
+from .mask import Mask
+from .projection import WGS84, is_geographic, transform_points
+from .sampling import Sample
+from .writer import NODATA, RasterWriter
+
+__all__ = [
+    "MAX_CELLS",
+    "NODATA",
+    "WGS84",
+    "Catalogue",
+    "Grid",
+    "Mask",
+    "RasterWriter",
+    "Sample",
+    "bounded_cache",
+    "choose_grid",
+    "is_geographic",
+    "transform_points",
+]

@@ -1,0 +1,296 @@
+"""`Catalogue`: all the rasters of a run, by variable and date."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from ....core import periods
+from ....core.arrays import Booleans, Floats, Times
+from ....core.errors import AirshedError, check_choice
+from ....core.progress import checkpoint
+from .bands import Band, Decoding
+from .blending import blended_windows, on_grid, values_at
+from .files import OpenFiles, bounded_cache
+from .grid import Grid
+from .resampling import Patch, Resampling, patches, suited
+from .sampling import Places, Sample, Sampler, ever_has_data, nearest_with_data
+from .scanning import bands_in, files_in, in_sequence, named_layer
+from .totals import cell_totals
+from .variable import Blend, Variable
+
+_LARGEST_TILE = 512
+_LONGEST_DAYS = {"hour": 1 / 24, "day": 1, "month": 31, "season": 92, "year": 366}
+_CLOUDY = re.compile(r"ao[dt]|optical|maiac|mcd19|m[oy]d04")
+_BANDS_THAT_OUTLAST_CLOUDS = 20
+
+
+class Catalogue:
+    """Variables, each named by its file or layer less the date.
+
+    It holds paths, not data, so it can be sent to other processes and used from several threads.
+    """
+
+    def __init__(self, variables: Iterable[Variable], notes: Iterable[str] = ()) -> None:
+        self._variables = {variable.name: variable for variable in variables}
+        self.notes = list(dict.fromkeys(notes))
+        """Sentences for the log, on choices made in reading."""
+        self.files = OpenFiles()
+
+    @classmethod
+    def open(
+        cls,
+        sources: Sequence[tuple[str, str]] = (),
+        folder: str | None = None,
+        scales: Mapping[str, float] | None = None,
+        *,
+        valid: Mapping[str, tuple[float, float]] | None = None,
+        utc_offset: float = 0.0,
+        sequence: tuple[np.datetime64, str] | None = None,
+    ) -> Catalogue:
+        """Read the headers of GDAL sources (each with its layer's name) and of a folder's files.
+
+        By variable, `scales` multiply the values and `valid` bounds the result. `utc_offset` is
+        added to hourly times. `sequence`, a first date and a kind of period, dates plain stacks.
+        """
+        named = {_resolved(source): named_layer(source, name) for source, name in sources}
+        named = {**dict(files_in(folder) if folder else []), **named}
+        notes: list[str] = []
+        grouped: dict[str, list[Band]] = {}
+        for source, name in named.items():
+            checkpoint()
+            bands = bands_in(source, name, notes)
+            if sequence and len(bands) > 1 and len({band.start for band in bands}) == 1:
+                bands = in_sequence([replace(band, name=name.name) for band in bands], *sequence)
+            for band in bands:
+                grouped.setdefault(band.name.casefold(), []).append(band)
+        found = cls((Variable(each[0].name, each, utc_offset) for each in grouped.values()), notes)
+        for name, factor in (scales or {}).items():
+            found._decode(name, lambda decoding, factor=factor: decoding.times(factor))
+        for name, limits in (valid or {}).items():
+            found._decode(name, lambda decoding, limits=limits: decoding.within(*limits))
+        return found
+
+    @property
+    def names(self) -> list[str]:
+        """The variables."""
+        return list(self._variables)
+
+    def __contains__(self, name: str) -> bool:
+        return self._find(name) is not None
+
+    def variable(self, name: str) -> Variable:
+        """The variable of that name, in any letter case."""
+        if (variable := self._find(name)) is None:
+            listed = ", ".join(self.names[:40]) or "none"
+            raise AirshedError(
+                f"No raster is named {name!r}. The rasters' variables are: {listed}."
+            )
+        return variable.checked()
+
+    def period_kind(self, names: Iterable[str] | None = None) -> str | None:
+        """The finest kind of period among the dated variables."""
+        kinds = {variable.kind for variable in self._dated(names)}
+        return next((kind for kind in periods.KINDS if kind in kinds), None)
+
+    def periods(self, kind: str, names: Iterable[str] | None = None) -> Times:
+        """The periods that have rasters. A monthly variable adds no days to a daily one's."""
+        check_choice("The period", kind, periods.KINDS)
+        dated = [
+            variable
+            for variable in self._dated(names)
+            if variable.is_series or variable.typical_days() <= _LONGEST_DAYS[kind]
+        ]
+        if not dated:
+            return np.array([], dtype="datetime64[s]")
+        longest = max(_LONGEST_DAYS[kind], 1.2 * min(each.typical_days() for each in dated))
+        found = [each.periods(kind) for each in dated if each.typical_days() <= longest]
+        return np.unique(np.concatenate(found))
+
+    def has(self, name: str, time: np.datetime64 | None, kind: str | None) -> bool:
+        """Whether any raster serves the period."""
+        return bool(self.variable(name).serving(time, kind))
+
+    def source_key(self, name: str, time: np.datetime64 | None, kind: str | None) -> Hashable:
+        """Equal for periods that the same bands serve alike."""
+        return name, _normalised(self.variable(name).serving(time, kind))
+
+    def finest_grid(self, names: Iterable[str] | None = None) -> Grid:
+        """The grid with the smallest cells on the ground."""
+        grids = (grid for variable in self._chosen(names) for grid in variable.grids)
+        return min(
+            dict.fromkeys(grids), key=lambda grid: (round(grid.cell_metres(), 3), -grid.size)
+        )
+
+    def read(
+        self,
+        name: str,
+        time: np.datetime64 | None,
+        kind: str | None,
+        grid: Grid,
+        method: str = "automatic",
+    ) -> Floats:
+        """A variable's mean over a period on a grid, NaN where it has no value.
+
+        `method` is `automatic` (see `resampling.suited`), `nearest`, `bilinear`, or `sum`, which
+        keeps the total of a count such as population.
+        """
+        check_choice("The resampling", method, ("automatic", "nearest", "bilinear", "sum"))
+        variable = self.variable(name)
+        blend = variable.serving(time, kind)
+        if grid.size <= _LARGEST_TILE**2:
+            return self._read_tile(variable, blend, grid.whole(), method)
+        result = np.empty(grid.shape)
+        for tile in grid.tiles(_LARGEST_TILE):
+            result[tile.slices] = self._read_tile(variable, blend, tile.whole(), method)
+        return result
+
+    def sample(
+        self,
+        name: str,
+        x: Floats,
+        y: Floats,
+        crs_wkt: str,
+        times: Times | None,
+        kind: str | None,
+        method: str = "automatic",
+        *,
+        grid: Grid | None = None,
+        window: int = 3,
+    ) -> Sample:
+        """A variable at each row's place and period.
+
+        `automatic` gives what `read` would give a cell of `grid` (by default, the finest variable's)
+        in that place. The others are `nearest`, `bilinear`, and `window`, the mean of that many
+        cells each way. A place whose cell never has data takes the nearest neighbour that has;
+        a passing gap, such as a cloud's, stays a gap.
+        """
+        check_choice("METHOD", method, ("automatic", "nearest", "bilinear", "window"))
+        variable = self.variable(name)
+        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+        rows = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+        points, place = np.unique(x[rows] + 1j * y[rows], return_inverse=True)
+        places = Places(points.real.copy(), points.imag.copy(), crs_wkt)
+        blends, blend, missing_dates = _blends(variable, times, kind, len(x))
+        blend = blend[rows]
+        if method == "automatic" and grid is None:
+            grid = self.finest_grid(
+                each.name for each in self._variables.values() if not each.problem
+            )
+        how = partial(_resampling, variable, method, grid, window)
+        sampler = Sampler(variable, blends, self.files)
+        inside = places.within(variable)
+        with bounded_cache():
+            found = sampler.values(places, place, blend, how)
+            empty = np.bincount(place, ~np.isnan(found), len(points)) == 0
+            coastal = self._is_coast(variable, places, inside & empty)
+            inland = nearest_with_data(variable, places.take(coastal), self.files)
+            if len(again := np.flatnonzero(coastal[place])):
+                position = np.cumsum(coastal)[place[again]] - 1
+                nearest = Resampling("nearest")
+                found[again] = sampler.values(inland, position, blend[again], lambda _: nearest)
+        values = np.full(len(x), np.nan)
+        values[rows] = found
+        moved = int(np.isfinite(inland.x).sum())
+        return Sample(values, moved, int((~inside).sum()), len(points), missing_dates)
+
+    def _find(self, name: str) -> Variable | None:
+        if name in self._variables:
+            return self._variables[name]
+        wanted, variables = name.strip().casefold(), self._variables.values()
+        matches = [each for each in variables if each.name.casefold() == wanted] or [
+            each
+            for each in variables
+            if all(band.alias.casefold() == wanted for band in each.bands)
+        ]
+        return matches[0] if len(matches) == 1 else None
+
+    def _chosen(self, names: Iterable[str] | None) -> list[Variable]:
+        return [self.variable(name) for name in (self.names if names is None else names)]
+
+    def _dated(self, names: Iterable[str] | None) -> list[Variable]:
+        """The series or, failing those, the lone rasters; but `population_2010` dates no map."""
+        chosen = self._chosen(names)
+        lone = [variable for variable in chosen if variable.kind not in (None, "year")]
+        return [variable for variable in chosen if variable.is_series] or lone
+
+    def _decode(self, name: str, change: Callable[..., Decoding]) -> None:
+        variable = self.variable(name)
+        variable.bands = [replace(each, decoding=change(each.decoding)) for each in variable.bands]
+
+    def _read_tile(self, variable: Variable, blend: Blend, tile: Grid, method: str) -> Floats:
+        if method == "sum":
+            layers = [
+                cell_totals(source, tile, partial(self._window, variable, part))
+                for source in variable.grids
+                if (part := on_grid(variable, blend, source))
+            ]
+            total = np.nansum([np.zeros(tile.shape), *layers], axis=0)
+            return np.where(np.isnan([np.full(tile.shape, np.nan), *layers]).all(0), np.nan, total)
+
+        def patches_on(source: Grid) -> list[Patch]:
+            return _cell_patches(source, tile, _resampling(variable, method, tile, 1, source))
+
+        return values_at(variable, blend, tile.size, patches_on, self.files).reshape(tile.shape)
+
+    def _window(self, variable: Variable, blend: Blend, window: Grid) -> Floats:
+        return next(blended_windows(variable, [blend], window, self.files))
+
+    def _is_coast(self, variable: Variable, places: Places, suspect: Booleans) -> Booleans:
+        """Which suspect places never have data. A few cloudy images cannot show that alone."""
+        witnesses = [variable]
+        if (
+            _CLOUDY.search(variable.name.lower())
+            and len(variable.bands) < _BANDS_THAT_OUTLAST_CLOUDS
+        ):
+            witnesses += [each for each in self._variables.values() if each is not variable]
+        for witness in witnesses:
+            if suspect.any():
+                suspect[suspect] = ~ever_has_data(witness, places.take(suspect), self.files)
+        return suspect
+
+
+def _resolved(source: str) -> str:
+    return str(Path(source).resolve()) if Path(source).is_file() else source
+
+
+def _normalised(blend: Blend) -> Blend:
+    total = sum(share for _, share in blend)
+    return tuple((index, round(share / total, 12)) for index, share in blend)
+
+
+def _blends(
+    variable: Variable, times: Times | None, kind: str | None, count: int
+) -> tuple[list[Blend], Floats, Times]:
+    """The distinct blends, the one that serves each row, and the periods that none serves."""
+    if times is None or kind is None or kind == "all" or not variable.is_series:
+        return [variable.serving(None, None)], np.zeros(count, int), np.array([], "datetime64[s]")
+    stamps = periods.start_of(np.asarray(times, dtype="datetime64[s]"), kind)
+    numbers, period = np.unique(stamps.view(np.int64), return_inverse=True)
+    starts = numbers.view("datetime64[s]")
+    serving = [_normalised(variable.serving(start, kind)) for start in starts]
+    position = {blend: index for index, blend in enumerate(dict.fromkeys(serving))}
+    unserved = np.array([not blend for blend in serving], dtype=bool) & ~np.isnat(starts)
+    chosen = np.array([position[blend] for blend in serving], dtype=int)
+    return list(position), np.broadcast_to(chosen[period], count), starts[unserved]
+
+
+def _resampling(
+    variable: Variable, method: str, target: Grid | None, window: int, source: Grid
+) -> Resampling:
+    if method == "automatic":
+        return suited(source, target or source, variable.has_classes)
+    if method == "window":
+        return Resampling("mode" if variable.has_classes else "mean", window, window, snaps=True)
+    return Resampling("nearest" if variable.has_classes else method)
+
+
+@lru_cache(maxsize=8)
+def _cell_patches(source: Grid, tile: Grid, how: Resampling) -> list[Patch]:
+    """Kept, as a tile is read for one date after another."""
+    return patches(source, *source.to_pixel(*tile.centres(source.crs)), how)

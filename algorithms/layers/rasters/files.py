@@ -1,0 +1,80 @@
+"""Opening GDAL's files, whether or not another plugin has switched its exceptions on."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from osgeo import gdal
+
+from ....core.errors import AirshedError
+
+_OPEN_FILES_PER_THREAD = 16
+_CACHE_BYTES = 192 * 2**20
+
+_cache_lock = threading.Lock()
+_earlier_cache_sizes: list[int] = []
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Keep GDAL's messages on this thread off the console."""
+    gdal.PushErrorHandler("CPLQuietErrorHandler")
+    try:
+        yield
+    finally:
+        gdal.PopErrorHandler()
+
+
+@contextmanager
+def failing_as(problem: str) -> Iterator[None]:
+    """Turn a failure of GDAL's, raised or only recorded, into an error for the user."""
+    gdal.ErrorReset()
+    with quietly():
+        try:
+            yield
+        except RuntimeError as error:
+            raise AirshedError(f"{problem}: {error}") from error
+        if gdal.GetLastErrorType() >= gdal.CE_Failure:
+            raise AirshedError(f"{problem}: {gdal.GetLastErrorMsg()}")
+
+
+def open_raster(source: str) -> gdal.Dataset:
+    """Open for reading."""
+    # Listing a folder of thousands of files takes longer than opening one of them.
+    gdal.SetThreadLocalConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE")
+    try:
+        with failing_as(f"{source} cannot be read as a raster. Replace or remove it"):
+            dataset = gdal.OpenEx(source, gdal.OF_RASTER | gdal.OF_VERBOSE_ERROR)
+            if dataset is None:
+                raise RuntimeError(gdal.GetLastErrorMsg())
+            gdal.ErrorReset()
+    finally:
+        gdal.SetThreadLocalConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", None)
+    return dataset
+
+
+class OpenFiles(threading.local):
+    """The files that each thread read last. They close with this object, and a copy has none."""
+
+    def __init__(self) -> None:
+        self.get = lru_cache(maxsize=_OPEN_FILES_PER_THREAD)(open_raster)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OpenFiles, ()
+
+
+@contextmanager
+def bounded_cache() -> Iterator[None]:
+    """Hold down GDAL's block cache, which otherwise grows to a twentieth of the machine's memory."""
+    with _cache_lock:
+        _earlier_cache_sizes.append(gdal.GetCacheMax())
+        gdal.SetCacheMax(min(gdal.GetCacheMax(), _CACHE_BYTES))
+    try:
+        yield
+    finally:
+        with _cache_lock:
+            gdal.SetCacheMax(_earlier_cache_sizes.pop())

@@ -1,0 +1,101 @@
+"""Coordinates from one reference system to another. An empty WKT means "the same as the other"."""
+
+from __future__ import annotations
+
+import threading
+from contextlib import suppress
+from functools import lru_cache
+
+import numpy as np
+from osgeo import osr
+
+from ....core.arrays import Floats
+from ....core.errors import AirshedError
+from ....core.progress import checkpoint
+from .files import quietly
+
+WGS84 = (
+    'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],'
+    'PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433],'
+    'AXIS["Latitude",NORTH],AXIS["Longitude",EAST],AUTHORITY["EPSG","4326"]]'
+)
+METRES_PER_DEGREE = 111_195.0
+
+_POINTS_AT_ONCE = 100_000
+
+# Conda lets PROJ fetch datum grids, and then every point fails on a machine that is offline.
+# They move a point by about a metre. QGIS's own transformations are not touched by this.
+if hasattr(osr, "SetPROJEnableNetwork"):
+    osr.SetPROJEnableNetwork(False)
+
+
+def reference(crs: str) -> osr.SpatialReference:
+    """The system that a WKT or a code such as `EPSG:5070` names, with x east and y north."""
+    system = osr.SpatialReference()
+    with quietly(), suppress(RuntimeError):
+        if system.SetFromUserInput(crs) == 0:
+            system.SetAxisMappingStrategy(osr.OAMS_TRADITIONAL_GIS_ORDER)
+            return system
+    raise AirshedError(f"GDAL does not know the CRS {crs[:80]!r}. Assign another.")
+
+
+@lru_cache(maxsize=64)
+def is_geographic(crs: str) -> bool:
+    """Whether coordinates are longitude and latitude."""
+    return bool(crs and reference(crs).IsGeographic())
+
+
+@lru_cache(maxsize=256)
+def same_crs(one: str, other: str) -> bool:
+    """Whether coordinates in one need no change to be in the other."""
+    return not one or not other or one == other or bool(reference(one).IsSame(reference(other)))
+
+
+def transformation(from_wkt: str, to_wkt: str) -> osr.CoordinateTransformation:
+    """The calling thread's own: they are slow to make, and cannot be shared."""
+    return _transformation(from_wkt, to_wkt, threading.get_ident())
+
+
+def transform_points(x: Floats, y: Floats, from_wkt: str, to_wkt: str) -> tuple[Floats, Floats]:
+    """The points in another CRS; NaN for those that have no place in it."""
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    if same_crs(from_wkt, to_wkt):
+        return x, y
+    known = np.isfinite(x) & np.isfinite(y)
+    # A table repeats each station many times.
+    places, place = np.unique(x[known] + 1j * y[known], return_inverse=True)
+    points = np.column_stack([places.real, places.imag])
+    convert = transformation(from_wkt, to_wkt)
+    with quietly():
+        for start in range(0, len(points), _POINTS_AT_ONCE):
+            checkpoint()
+            block = points[start : start + _POINTS_AT_ONCE]
+            block[:] = np.array(convert.TransformPoints(block.tolist()))[:, :2]
+    points[~np.isfinite(points).all(axis=1)] = np.nan
+    result = np.full((2, *x.shape), np.nan)
+    result[:, known] = points[place].T
+    return result[0], result[1]
+
+
+def near_longitude(longitude: Floats, centre: float) -> Floats:
+    """The same meridians, written within 180° of `centre`."""
+    return np.asarray(longitude - 360 * np.floor((longitude - centre + 180) / 360))
+
+
+def unbroken(longitude: Floats) -> Floats:
+    """Longitudes in the shortest run that holds them all, which may pass 180°."""
+    ordered = np.sort(near_longitude(longitude[np.isfinite(longitude)], 0))
+    if not len(ordered):
+        return longitude
+    gaps = np.diff(ordered, prepend=ordered[-1] - 360)
+    widest = np.argmax(gaps > gaps.max() - 1e-6)
+    return near_longitude(longitude, ordered[widest] + 180 - gaps[widest] / 2)
+
+
+@lru_cache(maxsize=64)
+def _transformation(from_wkt: str, to_wkt: str, thread: int) -> osr.CoordinateTransformation:
+    with quietly(), suppress(RuntimeError):
+        if made := osr.CreateCoordinateTransformation(reference(from_wkt), reference(to_wkt)):
+            return made
+    names = " to ".join(repr(reference(crs).GetName()) for crs in (from_wkt, to_wkt))
+    raise AirshedError(f"There is no transformation from {names}. Check the layers' CRS.")

@@ -1,0 +1,145 @@
+"""A variable at stations, each on its own date."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....core.arrays import Booleans, Floats, Integers, Times
+from .blending import blended_windows, mosaic, on_grid
+from .files import OpenFiles
+from .grid import Grid
+from .projection import transform_points
+from .resampling import Resampling, patches
+from .variable import Blend, Variable
+
+_BANDS_TO_TELL_A_COAST = 60
+_NEIGHBOURS = np.array([(across, down) for down in (-1, 0, 1) for across in (-1, 0, 1)])
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A value for each row, and what accounts for the odd ones."""
+
+    values: Floats
+    moved: int
+    """The places on a cell that never has data, which took the nearest neighbouring cell's."""
+    outside: int
+    """The places beyond the rasters' edges."""
+    places: int
+    """All the distinct places."""
+    missing_dates: Times
+    """The rows' periods that no raster serves."""
+
+    def remarks(self, name: str, label: Callable[[np.datetime64], str]) -> list[str]:
+        """Sentences for the log; `label` names a period."""
+        dates = ", ".join(map(label, self.missing_dates[:12]))
+        more = len(self.missing_dates) - 12
+        said = {
+            f"{self.moved} of {self.places} places lie on a cell where {name} never has data, "
+            "and take the nearest neighbouring cell.": self.moved,
+            f"{self.outside} of {self.places} places lie outside the rasters of {name}.": (
+                self.outside
+            ),
+            f"There is no raster of {name} for {dates}"
+            f"{f' and {more} more' if more > 0 else ''}.": dates,
+        }
+        return [sentence for sentence, applies in said.items() if applies]
+
+
+@dataclass(frozen=True)
+class Places:
+    """Distinct points."""
+
+    x: Floats
+    y: Floats
+    crs: str
+
+    def on(self, grid: Grid) -> tuple[Floats, Floats]:
+        """Their pixel coordinates."""
+        return grid.to_pixel(self.x, self.y, self.crs)
+
+    def take(self, which: Integers | Booleans) -> Places:
+        return Places(self.x[which], self.y[which], self.crs)
+
+    def within(self, variable: Variable) -> Booleans:
+        """Which lie on one of the variable's grids."""
+        return np.any([grid.holds(*self.on(grid)) for grid in variable.grids], axis=0)
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """Reads a variable for rows, each of which names one of some places and one of some blends."""
+
+    variable: Variable
+    blends: Sequence[Blend]
+    files: OpenFiles
+
+    def values(
+        self, places: Places, place: Integers, blend: Integers, how: Callable[[Grid], Resampling]
+    ) -> Floats:
+        """The value for each row. Each window of each band is read once."""
+        layers = [
+            self._on(grid, *places.on(grid), place, blend, how(grid))
+            for grid in self.variable.grids
+        ]
+        return mosaic(self.variable, layers)
+
+    def _on(
+        self,
+        grid: Grid,
+        column: Floats,
+        row: Floats,
+        place: Integers,
+        blend: Integers,
+        how: Resampling,
+    ) -> Floats:
+        result = np.full(len(place), np.nan)
+        parts = [on_grid(self.variable, each, grid) for each in self.blends]
+        served = np.array([bool(part) for part in parts])[blend]
+        for patch in patches(grid, column, row, how):
+            position = np.full(len(column), -1)
+            position[patch.places] = np.arange(len(patch.places))
+            rows = np.flatnonzero(served & (position[place] >= 0))
+            if not len(rows):
+                continue
+            rows = rows[np.argsort(blend[rows], kind="stable")]
+            wanted, firsts = np.unique(blend[rows], return_index=True)
+            windows = blended_windows(
+                self.variable, [parts[each] for each in wanted], patch.window, self.files
+            )
+            for group, cells in zip(np.split(rows, firsts[1:]), windows):
+                result[group] = patch.values(cells)[position[place[group]]]
+        return result
+
+
+def ever_has_data(variable: Variable, places: Places, files: OpenFiles) -> Booleans:
+    """Whether each place's cell has a value in any of some bands spread through the series."""
+    count = len(variable.bands)
+    spread = np.unique(np.linspace(0, count - 1, min(count, _BANDS_TO_TELL_A_COAST)).astype(int))
+    sampler = Sampler(variable, [tuple((int(index), 1.0) for index in spread)], files)
+    place = np.arange(len(places.x))
+    return ~np.isnan(sampler.values(places, place, 0 * place, lambda _: Resampling("nearest")))
+
+
+def nearest_with_data(variable: Variable, places: Places, files: OpenFiles) -> Places:
+    """The centre of the nearest of the eight cells around each place that has data; else NaN."""
+    x, y = np.full((2, len(places.x)), np.nan)
+    for grid in variable.grids:
+        column, row = places.on(grid)
+        here = np.flatnonzero(grid.holds(column, row) & np.isnan(x))
+        if not len(here):
+            continue
+        pixel = np.column_stack([column[here], row[here]])[:, None]
+        around = np.floor(pixel) + 0.5 + _NEIGHBOURS
+        centres = Places(*grid.to_world(*around.reshape(-1, 2).T), grid.crs)
+        steps = grid.ground_steps(column[here], row[here]).transpose(1, 0, 2)
+        distance = np.linalg.norm((around - pixel) @ steps, axis=2)
+        distance[~ever_has_data(variable, centres, files).reshape(distance.shape)] = np.inf
+        found = np.isfinite(distance.min(axis=1))
+        chosen = centres.take(np.arange(len(here)) * len(_NEIGHBOURS) + distance.argmin(axis=1))
+        moved = transform_points(chosen.x[found], chosen.y[found], grid.crs, places.crs)
+        x[here[found]], y[here[found]] = moved
+    return Places(x, y, places.crs)

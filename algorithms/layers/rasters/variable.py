@@ -1,0 +1,186 @@
+"""`Variable`: the bands of one name, and which of them serve a period."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ....core import periods
+from ....core.arrays import Times
+from ....core.errors import AirshedError
+from .bands import Band
+from .grid import Grid
+
+Blend = tuple[tuple[int, float], ...]
+"""Positions in `Variable.bands`, each with the share of its time that lies in a period."""
+
+_CLASSES = re.compile(
+    r"land[\W_]?(use|cover)|worldcover|corine|mcd12"
+    r"|(^|[^a-z])(lulc|lucc|lc|lu|clcd?|nlcd|class(es)?|type|zones?|category)([^a-z]|$)"
+)
+_NOT_CLASSES = re.compile(r"share|frac|percent|pct|dens|area|\d+k?m$")
+_COUNTS = re.compile(r"(^|[^a-z])(pop|population|worldpop|landscan|people|ppp)([^a-z]|$)")
+_DAY = np.timedelta64(1, "D")
+_COMPOSITE_DAYS = (7, 8, 10, 16)
+
+
+class Variable:
+    """A named field: static, or a series in time. Bands that share a time form a mosaic."""
+
+    def __init__(self, name: str, bands: Sequence[Band], utc_offset: float = 0.0) -> None:
+        self.name = name
+        dated = [band for band in bands if band.start is not None]
+        self.bands = sorted(dated, key=lambda band: np.datetime64(band.start, "s")) or list(bands)
+        self.grids: list[Grid] = list(dict.fromkeys(band.grid for band in self.bands))
+        self._undated = [band for band in bands if band.start is None] if dated else []
+        self.kind: str | None = None
+        self.starts = self.ends = np.array([], dtype="datetime64[s]")
+        if dated:
+            self.kind, self.starts, self.ends = _spans(self.bands, utc_offset)
+        self.is_series = len(np.unique(self.starts)) > 1
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether values are codes, which must never be blended."""
+        first, name = self.bands[0], self.name.lower()
+        named_so = _CLASSES.search(name) and (first.is_integer or not _NOT_CLASSES.search(name))
+        return first.decoding.scale == 1 and bool(first.has_legend or named_so)
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether values are people per cell, whose total a change of grid must keep."""
+        return bool(_COUNTS.search(self.name.lower())) and "dens" not in self.name.lower()
+
+    @cached_property
+    def problem(self) -> str | None:
+        """Why it cannot be used. It is told only to those who ask for this variable."""
+        if self._undated:
+            return (
+                f"{self._undated[0].source} has no date, but other rasters of {self.name!r} have. "
+                "Put a date in its name, or give it another name."
+            )
+        seen: dict[object, Band] = {}
+        for band in self.bands:
+            other = seen.setdefault((band.start, band.grid), band)
+            if other is band or band.blends:
+                continue
+            if other.source == band.source:
+                return (
+                    f"{band.source} has several bands and no date for each. Describe each band by "
+                    "its date, or run airshed:composite on it with FIRST_DATE and BAND_PERIOD."
+                )
+            return (
+                f"{other.source} and {band.source} are both {self.name!r} for the same time and "
+                "place. Rename or remove one."
+            )
+        if len({band.kind for band in self.bands} - {"instant", "hour", "day"}) and (
+            len(kinds := {str(band.kind) for band in self.bands}) > 1
+        ):
+            return (
+                f"The rasters of {self.name!r} mix periods ({', '.join(sorted(kinds))}). "
+                "Keep one kind in the folder, or give the others another name."
+            )
+        return None
+
+    def checked(self) -> Variable:
+        """Itself, if it can be used."""
+        if self.problem:
+            raise AirshedError(self.problem)
+        return self
+
+    def serving(self, time: np.datetime64 | None, kind: str | None) -> Blend:
+        """The bands whose mean is the value in a period. With no time, that is all of them."""
+        if not self.is_series or time is None or kind is None or kind == "all":
+            return tuple((index, 1.0) for index in range(len(self.bands)))
+        if np.isnat(time):
+            return ()
+        start = periods.start_of(np.array([time]), kind)
+        if _lacks_year(start[0]) != _lacks_year(self.starts[0]):
+            same_month = _month_of(self.starts) == _month_of(start)
+            return tuple((int(index), 1.0) for index in np.flatnonzero(same_month))
+        return self.within(start[0], periods.shift(start, kind)[0])
+
+    def within(self, start: np.datetime64, end: np.datetime64) -> Blend:
+        """The dated bands that overlap a span of time."""
+        overlap = np.minimum(self.ends, end) - np.maximum(self.starts, start)
+        chosen = np.flatnonzero(overlap > np.timedelta64(0, "s"))
+        shares = overlap[chosen] / (self.ends - self.starts)[chosen]
+        return tuple(zip(chosen.tolist(), shares.tolist()))
+
+    def periods(self, kind: str) -> Times:
+        """The starts of the periods that its bands overlap."""
+        first = periods.start_of(self.starts, kind)
+        last = periods.start_of(self.ends - np.timedelta64(1, "s"), kind)
+        found = [first]
+        while len(first := first[(going := first < last)]):
+            first, last = periods.shift(first, kind), last[going]
+            found.append(first)
+        return np.unique(np.concatenate(found))
+
+    def typical_days(self) -> float:
+        """How long a band lasts."""
+        return float(np.median((self.ends - self.starts) / _DAY))
+
+
+def _spans(bands: Sequence[Band], utc_offset: float) -> tuple[str, Times, Times]:
+    """The kind of period, and when each band starts and ends, judged from the whole series."""
+    stamps = np.array([band.start for band in bands], dtype="datetime64[s]")
+    kind = _kind(stamps, {band.kind for band in bands})
+    if kind == "hour":
+        stamps = stamps + np.timedelta64(round(utc_offset * 3600), "s")
+    starts = periods.start_of(stamps, kind)
+    distinct, position = np.unique(starts, return_inverse=True)
+    ends = _ends(distinct, kind)[position]
+    for index, band in enumerate(bands):
+        if band.end is not None:
+            ends[index] = band.end
+    return kind, starts, ends
+
+
+def _kind(stamps: Times, written: set[str | None]) -> str:
+    for kind in ("year", "season", "month"):
+        if written == {kind}:
+            return kind
+    distinct = np.unique(stamps)
+    if len(np.unique(periods.start_of(distinct, "day"))) < len(distinct):
+        return "hour"
+    if len(distinct) == 1:
+        return "day"
+    if written == {"instant"}:
+        # A monthly or annual mean may be stamped anywhere in its period.
+        days = np.diff(distinct) / _DAY
+        for kind, shortest, longest in (("year", 365, 366), ("month", 28, 31)):
+            one_each = len(np.unique(periods.start_of(distinct, kind))) == len(distinct)
+            if one_each and shortest <= days.min() <= longest:
+                return kind
+    kind = periods.infer_kind(periods.start_of(distinct, "day"))
+    consecutive = np.diff(periods.ordinal(distinct, kind)).min() == 1
+    return kind if consecutive else "day"
+
+
+def _ends(starts: Times, kind: str) -> Times:
+    """A regular series, such as 16-day NDVI or 6-hourly wind, lasts from each band to the next."""
+    ends = periods.shift(starts, kind)
+    gaps = np.diff(starts)
+    if not len(gaps) or kind in ("month", "season"):
+        return ends
+    if kind == "year":
+        return np.append(starts[1:], ends[-1])
+    if kind == "hour":
+        return np.asarray(np.minimum(starts + gaps.min(), periods.shift(starts, "day")))
+    step = np.sort(gaps)[len(gaps) // 2]
+    regular = np.mean(np.abs(gaps / step - 1) <= 0.2) >= 0.5
+    if not regular or step / _DAY not in (*_COMPOSITE_DAYS, 11):
+        return ends
+    return starts + np.append(np.where(gaps / step <= 1.2, gaps, step), step)
+
+
+def _lacks_year(time: np.datetime64) -> bool:
+    return bool(time.astype("datetime64[Y]") == np.datetime64(str(periods.UNSTATED_YEAR)))
+
+
+def _month_of(times: Times) -> Times:
+    return times.astype("datetime64[M]").astype(np.int64) % 12

@@ -1,0 +1,141 @@
+"""Reading a table from CSV, Excel or Parquet, as agencies publish it and as people save it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from zipfile import BadZipFile
+
+import pandas as pd
+
+from ..errors import AirshedError, require
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet")
+
+_DELIMITERS = ("\t", ";", ",", "|")
+_TOP_ROWS = 60
+_NUMBER = re.compile(r"[-+]?[\d.,]+")
+
+
+def read_table(path: str | Path, encoding: str = "utf-8") -> pd.DataFrame:
+    """The table under any title, less its empty rows. A CSV's cells stay text; empty ones are NaN.
+
+    Text is kept so that codes keep their leading zeros, and so that `numbers` and `dates` can
+    settle each column's spelling from all of its cells.
+    """
+    path = Path(path)
+    try:
+        if path.suffix.lower() == ".parquet":
+            require("pyarrow", "pyarrow", "Reading Parquet")
+            return pd.read_parquet(path)
+        is_excel = path.suffix.lower() in (".xlsx", ".xlsm", ".xls")
+        cells = _excel_cells(path) if is_excel else _text_cells(path, encoding)
+    except UnicodeError as error:
+        raise AirshedError(
+            f"{path.name} is not {encoding} text. Set ENCODING to the one that it was saved in, "
+            "such as gbk, cp1252 or utf-16."
+        ) from error
+    except AirshedError:
+        raise
+    except (OSError, ValueError, LookupError, BadZipFile, csv.Error) as error:
+        raise AirshedError(
+            f"{path.name} cannot be read as a table: {str(error).strip()}"
+        ) from error
+    return _under_header(cells, path.name)
+
+
+def _excel_cells(path: Path) -> pd.DataFrame:
+    library = "xlrd" if path.suffix.lower() == ".xls" else "openpyxl"
+    require(library, library, "Reading Excel files")
+    sheets = pd.read_excel(
+        path, sheet_name=None, header=None, dtype=object, keep_default_na=False, na_values=[""]
+    )
+    cells = max(sheets.values(), key=lambda sheet: sheet.size)
+    top = cells.head(_TOP_ROWS).fillna("").astype(str).to_numpy().tolist()
+    return cells.iloc[_header_row(top) :]
+
+
+def _text_cells(path: Path, encoding: str) -> pd.DataFrame:
+    with path.open(encoding=encoding) as text:
+        if text.read(1) != "\ufeff":
+            text.seek(0)
+        start = text.tell()
+        lines = list(islice(iter(text.readline, ""), _TOP_ROWS))
+        delimiter = max(_DELIMITERS, key=lambda each: _agreement(_rows(lines, each)[0]))
+        rows, first_lines = _rows(lines, delimiter)
+        if not any(map(any, rows)):
+            return pd.DataFrame()
+        header = _header_row(rows)
+        text.seek(start)
+        for _ in range(first_lines[header]):
+            text.readline()
+        # One column more than the header, to see rows that have too many cells.
+        return pd.read_csv(
+            text,
+            sep=delimiter,
+            header=None,
+            names=range(max(map(len, rows[header:])) + 1),
+            dtype=object,
+            keep_default_na=False,
+            na_values=[""],
+            skipinitialspace=True,
+        )
+
+
+def _rows(lines: Sequence[str], delimiter: str) -> tuple[list[list[str]], list[int]]:
+    """The cells of each row, and the line on which each starts."""
+    reader = csv.reader(io.StringIO("".join(lines)), delimiter=delimiter, skipinitialspace=True)
+    rows, first_lines = [], [0]
+    for row in reader:
+        rows.append(row)
+        first_lines.append(reader.line_num)
+    return rows, first_lines
+
+
+def _agreement(rows: Sequence[Sequence[str]]) -> int:
+    """How many rows a delimiter cuts into the same number of cells."""
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+
+def _header_row(rows: Sequence[Sequence[str]]) -> int:
+    """The first row that is about as full as the table's: a title or a note has fewer cells."""
+    filled = [[cell for cell in row if cell.strip()] for row in rows]
+    widest = max(map(len, filled), default=0)
+    for index, cells in enumerate(filled):
+        if (
+            cells
+            and len(cells) > 0.7 * widest - (widest > 2) * 0.2
+            and not cells[0].startswith("# ")
+        ):
+            return index
+    return 0
+
+
+def _under_header(cells: pd.DataFrame, file_name: str) -> pd.DataFrame:
+    # Only a row that lacks its first cell can be empty, which spares a pass over the others.
+    if len(cells):
+        first = cells.iloc[:, 0]
+        doubtful = cells[first.isna() | first.isin([" ", "\t", "\xa0", "\x1a"])]
+        cells = cells.drop(doubtful.index[doubtful.iloc[:, 1:].isna().all(axis=1)])
+    if len(cells) < 2:
+        raise AirshedError(f"{file_name} has no rows under a header.")
+    names = ["" if pd.isna(name) else " ".join(str(name).split()) for name in cells.iloc[0]]
+    if all(_NUMBER.fullmatch(name) for name in names if name):
+        raise AirshedError(f"{file_name} has no header. Add a first row that names the columns.")
+    body = cells.iloc[1:].reset_index(drop=True)
+    last = max(index for index, name in enumerate(names) if name)
+    kept = [index for index, name in enumerate(names) if name or body.iloc[:, index].notna().any()]
+    if kept[-1] > last:
+        row = int(body.iloc[:, kept[-1]].notna().to_numpy().argmax()) + 1
+        raise AirshedError(
+            f"Row {row} of {file_name} has more cells than the header. Name every column, and put "
+            "quotes around any cell that holds the delimiter."
+        )
+    body = body.iloc[:, kept] if len(kept) < len(names) else body
+    body.columns = pd.Index([names[index] or f"field_{index + 1}" for index in kept])
+    return body
