@@ -3,14 +3,14 @@
 Data flows one way: a table becomes `observations`, passes through `steps` to one of the
 `regressors`, `interpolators` or `ensembles`, is judged by `validation` and told in `reports`.
 
-Subpackages load on first use, as SciPy's do, which keeps pandas and SciPy out of QGIS's start.
+Subpackages load on first use, as SciPy's do.
 """
 
 from __future__ import annotations
 
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
+
+from .lazy import submodules
 
 __all__ = [
     "automatic",
@@ -53,8 +53,4 @@ if TYPE_CHECKING:
         validation,
     )
 else:
-
-    def __getattr__(name: str) -> ModuleType:
-        if name in __all__:
-            return import_module(f".{name}", __name__)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = submodules(__name__, __all__)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -12,7 +13,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
-from .progress import checkpoint
+from .progress import checkpoint, share_of_progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -45,15 +46,19 @@ def stream_tasks(
     """
     workers = min(thread_count(), len(items)) if threads else 1
     if workers < 2:
-        for item in items:
-            checkpoint()
-            yield task(item)
+        for done, item in enumerate(items):
+            with share_of_progress(done, len(items)):
+                checkpoint(0.0)
+                result = task(item)
+            yield result
         return
 
     def run(item: Item) -> Result:
         _inside_task.set(True)
-        checkpoint()
-        return task(item)
+        # Tasks overlap, so only their completion counts as progress.
+        with share_of_progress(0, sys.maxsize):
+            checkpoint()
+            return task(item)
 
     with single_threaded_blas(), ThreadPoolExecutor(workers) as pool:
         yield from _in_order(

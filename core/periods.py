@@ -47,7 +47,8 @@ def infer_kind(times: Times) -> str:
     for kind in ("year", "season", "month", "day") if len(stamps) > 1 else ("day",):
         if (start_of(stamps, kind) == stamps).all():
             return kind
-    return "hour"
+    # Daily values are often stamped with one fixed hour, such as noon.
+    return "day" if len(np.unique(stamps - start_of(stamps, "day"))) == 1 else "hour"
 
 
 def season_of(times: Times) -> Floats:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Protocol
 
 from .errors import CancelledError
@@ -40,3 +41,24 @@ def checkpoint(fraction: float | None = None) -> None:
         raise CancelledError
     if fraction is not None:
         monitor.advance(fraction)
+
+
+@contextmanager
+def share_of_progress(done: int, parts: int) -> Iterator[None]:
+    """Count the work inside the block as the next of several equal parts."""
+    monitor = _monitor.get()
+    with watched_by(_Share(monitor, done, parts)) if monitor else nullcontext():
+        yield
+
+
+@dataclass(frozen=True)
+class _Share:
+    whole: Monitor
+    done: int
+    parts: int
+
+    def is_cancelled(self) -> bool:
+        return self.whole.is_cancelled()
+
+    def advance(self, fraction: float) -> None:
+        self.whole.advance((self.done + fraction) / self.parts)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ... import __version__
+from ..arrays import Floats
 from ..errors import AirshedError
 from ..observations import Intake, Observations
 from ..storable import Storable
@@ -46,6 +47,14 @@ class ModelFile(Storable):
         """The predictors that a place must bring."""
         supplied = supplied_predictors(self.model)
         return [name for name in self.training.names if name not in supplied]
+
+    def predictions(self, places: Observations) -> dict[str, Floats]:
+        """`predicted`, with `lower` and `upper` if the model has intervals, as users get them."""
+        if not any(getattr(part, "has_intervals", False) for part in self.model.parts()):
+            return {"predicted": self.training.floored(self.model.predict(places))}
+        answer = self.model.details(places)
+        names = [name for name in ("predicted", "lower", "upper") if name in answer]
+        return {name: self.training.floored(answer[name]) for name in names}
 
     def save(self, path: str | Path) -> None:
         encoder = Encoder()

@@ -1,12 +1,17 @@
 """The one table that every method reads, and its geometry."""
 
 from . import geometry
+from .agreement import check_agreement, check_range
+from .averaging import averaged
 from .building import Intake, from_arrays, from_table, places_at
 from .table import Observations
 
 __all__ = [
     "Intake",
     "Observations",
+    "averaged",
+    "check_agreement",
+    "check_range",
     "from_arrays",
     "from_table",
     "geometry",

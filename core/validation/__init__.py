@@ -1,17 +1,25 @@
 """Accuracy where there is no station: folds, refitting without them, and scores."""
 
+from .comparison import Comparison, compare, residual_morans
 from .folds import SCHEMES, assign_folds
 from .held_out import HeldOut, cross_validate
 from .leaks import leak_warnings
+from .map_accuracy import FEWEST_STATIONS, MapAccuracy, map_accuracy
 from .scores import Scores, score, scores_by, spatial_and_temporal_r2
 
 __all__ = [
+    "FEWEST_STATIONS",
     "SCHEMES",
+    "Comparison",
     "HeldOut",
+    "MapAccuracy",
     "Scores",
     "assign_folds",
+    "compare",
     "cross_validate",
     "leak_warnings",
+    "map_accuracy",
+    "residual_morans",
     "score",
     "scores_by",
     "spatial_and_temporal_r2",

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
 from ..errors import AirshedError, MissingLibraryError
-from ..models import Model
+from ..models import Model, ModelFile
+from ..models.pieces import scatter
 from ..observations import Observations, geometry
 from ..parallel import map_tasks
 from .folds import assign_folds
@@ -66,24 +67,19 @@ def cross_validate(
     if labels.shape != (len(observations),) or len(np.unique(labels)) < 2:
         raise AirshedError("Validation needs a fold for every row, and at least two folds.")
     wanted = np.ones(len(labels), dtype=bool) if scored is None else scored
-    has_intervals = any(getattr(part, "has_intervals", False) for part in model.parts())
 
     def predict_fold(fold: int) -> dict[str, Floats]:
+        training = observations.take(labels != fold)
         places = observations.take((labels == fold) & wanted).as_places()
         try:
-            fitted = model.clone().fit(observations.take(labels != fold))
-            return (
-                fitted.details(places) if has_intervals else {"predicted": fitted.predict(places)}
-            )
+            return ModelFile(model.clone().fit(training), training).predictions(places)
         except MissingLibraryError:
             raise
         except AirshedError as error:
             raise AirshedError(f"With fold {fold} held out: {error}") from error
 
-    names = ("predicted", "lower", "upper") if has_intervals else ("predicted",)
-    columns = {name: np.full(len(labels), np.nan) for name in names}
+    columns: dict[str, Floats] = {}
     distinct = np.unique(labels[wanted]).tolist()
     for fold, answer in zip(distinct, map_tasks(predict_fold, distinct)):
-        for name in columns.keys() & answer.keys():
-            columns[name][(labels == fold) & wanted] = observations.floored(answer[name])
+        scatter(columns, answer, np.flatnonzero((labels == fold) & wanted), len(labels))
     return HeldOut(observations, labels, **columns)

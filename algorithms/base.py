@@ -1,0 +1,103 @@
+"""The base of every algorithm."""
+
+from __future__ import annotations
+
+import html
+import inspect
+from typing import Any, ClassVar
+
+from qgis.core import (
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingOutputNumber,
+)
+
+from ..core.errors import AirshedError, CancelledError
+from ..core.progress import watched_by
+from .job import Job
+from .parameters import Parameter
+
+GROUPS = {
+    "mapping": "Map",
+    "prepare": "Prepare",
+    "explore": "Explore",
+    "interpolate": "Interpolate",
+    "fit": "Fit",
+}
+
+
+class Algorithm(QgsProcessingAlgorithm):
+    """An algorithm is named by its file and grouped by its folder, and its docstring is its help.
+
+    A subclass sets `title`, and writes `declare` and `execute`.
+    """
+
+    title: ClassVar[str]
+    figures: ClassVar[dict[str, str]] = {}
+    """The numbers among its results, and what each means. `execute` puts them in `job.results`."""
+
+    def declare(self) -> list[Parameter]:
+        """The parameters, in the order of the dialog."""
+        raise NotImplementedError
+
+    def execute(self, job: Job) -> None:
+        """Do the work. Outputs go through `job.outputs`, and appear only if this returns."""
+        raise NotImplementedError
+
+    def name(self) -> str:
+        return self.__module__.split(".")[-1]
+
+    def displayName(self) -> str:
+        return self.title
+
+    def groupId(self) -> str:
+        return self.__module__.split(".")[-2]
+
+    def group(self) -> str:
+        return GROUPS[self.groupId()]
+
+    def help_paragraphs(self) -> list[str]:
+        return [
+            " ".join(text.split()) for text in inspect.cleandoc(self.__doc__ or "").split("\n\n")
+        ]
+
+    def shortDescription(self) -> str:
+        return self.help_paragraphs()[0]
+
+    def shortHelpString(self) -> str:
+        return "\n".join(html.escape(text, quote=False) for text in self.help_paragraphs())
+
+    def createInstance(self) -> Algorithm:
+        return type(self)()
+
+    def initAlgorithm(self, configuration: Any = None) -> None:
+        for parameter in self.declare():
+            self.addParameter(parameter)
+        for name, meaning in self.figures.items():
+            self.addOutput(QgsProcessingOutputNumber(name, meaning))
+
+    def processAlgorithm(
+        self,
+        parameters: dict[str, Any],
+        context: QgsProcessingContext,
+        feedback: QgsProcessingFeedback | None,
+    ) -> dict[str, Any]:
+        job = Job(self, parameters, context, feedback or QgsProcessingFeedback())
+        self._outputs = job.outputs
+        try:
+            with watched_by(job), job.outputs:
+                self.execute(job)
+        except CancelledError:
+            # Returning would count as success.
+            raise QgsProcessingException("Cancelled. Nothing was written.") from None
+        except (AirshedError, OSError) as error:
+            raise QgsProcessingException(str(error)) from None
+        return job.finished_results()
+
+    def postProcessAlgorithm(
+        self, context: QgsProcessingContext, feedback: QgsProcessingFeedback | None
+    ) -> dict[str, Any]:
+        self._outputs.present(context)
+        return {}

@@ -1,0 +1,1 @@
+"""Explore: describing the data, and the steps that go in front of a model."""

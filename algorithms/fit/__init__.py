@@ -1,0 +1,1 @@
+"""Fit: the regressions and tree models."""

@@ -1,0 +1,1 @@
+"""Interpolate: maps from the stations alone."""

@@ -1,0 +1,136 @@
+"""`Features` into a Processing sink."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsFeature,
+    QgsFeatureSink,
+    QgsField,
+    QgsFields,
+    QgsGeometry,
+    QgsPoint,
+    QgsWkbTypes,
+)
+from qgis.PyQt import QtCore
+
+from ....core.errors import AirshedError
+from ...job import Job
+from .table import Features, unused
+
+_SHAPEFILE_NAME_BYTES = 10
+_SHAPEFILE_FIELDS = 255
+_ROWS_PER_BATCH = 10_000
+_FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]*(e[+-]?\d+)?$)", re.IGNORECASE)
+
+
+def write(job: Job, name: str, features: Features) -> tuple[str, dict[str, str]]:
+    """Write every row. Gives the layer's source, and the name that each column has in it."""
+    suffix = Path(str(job.value(name))).suffix.lower()
+    names = _field_names(features.frame, suffix)
+    if changed := [f"{old} as {new}" for old, new in names.items() if old != new]:
+        job.info(f"To suit the format, {name} has {', '.join(changed)}.")
+    fields = QgsFields()
+    for column, field_name in names.items():
+        field = QgsField(features.fields.get(column) or _field_for(features.frame[column]))
+        field.setName(field_name)
+        fields.append(field)
+    crs = QgsCoordinateReferenceSystem.fromWkt(features.crs or "")
+    sink, source = job.algorithm.parameterAsSink(
+        job.parameters, name, job.context, fields, _geometry_type(features), crs
+    )
+    feature = QgsFeature(fields)
+    for start in range(0, len(features), _ROWS_PER_BATCH):
+        batch = features.take(np.arange(start, min(start + _ROWS_PER_BATCH, len(features))))
+        columns = [_values(batch.frame[column], suffix) for column in names]
+        for attributes, geometry in zip(zip(*columns), _geometries(batch)):
+            feature.setAttributes(list(attributes))
+            feature.setGeometry(geometry)
+            if not sink.addFeature(feature, QgsFeatureSink.Flag.FastInsert):
+                raise AirshedError(f"A row could not be written to {name}: {sink.lastError()}")
+    return source, names
+
+
+def _field_names(frame: pd.DataFrame, suffix: str) -> dict[str, str]:
+    taken: set[str] = set()
+    if suffix in (".shp", ".dbf"):
+        if frame.shape[1] > _SHAPEFILE_FIELDS:
+            raise AirshedError(
+                f"A Shapefile cannot hold {frame.shape[1]} fields. Use a GeoPackage."
+            )
+        # Names that fit keep their spelling, so they choose first.
+        by_fit = sorted(frame, key=lambda name: len(name.encode()) > _SHAPEFILE_NAME_BYTES)
+        names = {name: unused(name, taken, _SHAPEFILE_NAME_BYTES) for name in by_fit}
+        return {name: names[name] for name in frame}
+    for name in frame if suffix not in (".csv", ".xlsx") else ():
+        # A GeoPackage takes `fid` for its key, and orders the rows by it.
+        values = frame[name]
+        is_key = values.dtype.kind == "i" and values.is_unique and values.is_monotonic_increasing
+        if name.lower() == "geom" or (name.lower() == "fid" and not is_key):
+            taken.add(name.lower())
+    return {name: unused(_as_text(name) if suffix == ".csv" else name, taken) for name in frame}
+
+
+def _field_for(values: pd.Series) -> QgsField:
+    kind = values.dtype.kind if isinstance(values.dtype, np.dtype) else "O"
+    if kind == "M":
+        is_whole_days = (values.dropna().dt.normalize() == values.dropna()).all()
+        return _field("QDate" if is_whole_days else "QDateTime")
+    return _field(
+        {"f": "Double", "i": "LongLong", "u": "LongLong", "b": "Int"}.get(kind, "QString")
+    )
+
+
+def _field(type_name: str) -> QgsField:
+    if Qgis.QGIS_VERSION_INT >= 33800:
+        return QgsField("", getattr(QtCore.QMetaType.Type, type_name))
+    return QgsField("", getattr(QtCore.QVariant, type_name.lstrip("Q")))
+
+
+def _values(column: pd.Series, suffix: str) -> list[Any]:
+    """Plain Python values: a NumPy scalar makes QGIS drop the row, and NaN is not NULL."""
+    kind = column.dtype.kind
+    if kind == "M":
+        values = np.datetime_as_string(column.to_numpy("datetime64[s]"), "s").astype(object)
+    elif kind == "O":
+        plain = (value.item() if isinstance(value, np.generic) else value for value in column)
+        values = np.fromiter(map(_as_text, plain) if suffix == ".csv" else plain, object)
+    else:
+        values = (column.astype(int) if kind == "b" else column).to_numpy(dtype=object, copy=True)
+    values[(~np.isfinite(column) if kind == "f" else column.isna()).to_numpy()] = None
+    return list(values.tolist())
+
+
+def _as_text(value: Any) -> Any:
+    """A spreadsheet would run a CSV cell that starts like a formula."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _geometry_type(features: Features) -> Any:
+    if features.geometries is None:
+        return QgsWkbTypes.Type.NoGeometry if features.xy is None else QgsWkbTypes.Type.Point
+    kinds = {geometry.wkbType() for geometry in features.geometries if not geometry.isNull()}
+    if len(kinds) > 1:
+        kinds = {QgsWkbTypes.multiType(kind) for kind in kinds}
+    return kinds.pop() if len(kinds) == 1 else QgsWkbTypes.Type.Unknown
+
+
+def _geometries(features: Features) -> Iterable[QgsGeometry]:
+    if features.geometries is not None:
+        return features.geometries
+    if features.xy is None:
+        return repeat(QgsGeometry())
+    # Daily rows repeat their stations, and a geometry is cheaper to share than to make.
+    codes, places = pd.factorize(features.xy[:, 0] + 1j * features.xy[:, 1])
+    points = [QgsGeometry(QgsPoint(place.real, place.imag)) for place in places.tolist()]
+    points.append(QgsGeometry())
+    return [points[code] for code in codes.tolist()]

@@ -1,0 +1,198 @@
+"""The stations, covariates and steps of a run, as `Observations`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ...core import periods, reports, tables
+from ...core.arrays import Floats, Integers
+from ...core.errors import AirshedError
+from ...core.models import Model, ModelFile, Step, StepsFile
+from ...core.observations import Intake, Observations, averaged, from_table
+from ..job import Job
+from ..shared_parameters import AS_GIVEN
+from . import covariates, features
+from .features import Features
+from .places import Places, locate
+from .rasters import Catalogue, is_geographic
+
+
+@dataclass(frozen=True)
+class Study:
+    observations: Observations
+    features: Features
+    """The rows of `OUTPUT`, to which `observations.row` points."""
+    intake: Intake | None
+    planar_crs: str | None
+    crs: str
+    """The stations' own."""
+    catalogue: Catalogue
+    sampled: tuple[str, ...] = ()
+    """The predictors whose training values came from rasters."""
+    steps: tuple[Step, ...] = ()
+    scales: Mapping[str, float] | None = None
+
+    @property
+    def places(self) -> Places:
+        """Of each observation."""
+        return Places.of(self.observations.coords, self.planar_crs)
+
+    def with_results(self, columns: Mapping[str, Floats]) -> Features:
+        """The stations in input order, with a value of each column for each observation."""
+        return self.features.with_columns(columns, self.observations.row)
+
+    def model_file(self, model: Model) -> ModelFile:
+        scales = dict(self.scales or {})
+        return ModelFile(model, self.observations, self.planar_crs, self.intake, scales)
+
+    def save_steps(self, job: Job, step: Step) -> None:
+        """Write `OUTPUT_STEPS`: the steps that came in, and then this one."""
+        if path := job.outputs.path("OUTPUT_STEPS"):
+            StepsFile((*self.steps, step), tuple(self.observations.names)).save(path)
+
+    def after_steps(self) -> Observations:
+        """The observations as a further step would get them, with each step fitted on all rows."""
+        observations = self.observations
+        for step in self.steps:
+            rows = observations if step.whole_table else observations.take(observations.complete())
+            observations = step.clone().fit_transform(rows)
+        return observations
+
+
+def read(job: Job, *, target: str | None = None, also: Sequence[str] = ()) -> Study:
+    """Read the parameters of `shared_parameters.study`. `also` are predictors beside `PREDICTORS`."""
+    job.phase("Reading the stations", 0, 5)
+    table, places = locate(job, features.read(job, "INPUT"))
+    frame, catalogue = table.frame, covariates.open_catalogue(job)
+    chain = StepsFile.load(path) if (path := job.text("STEPS")) else StepsFile()
+    target = str(tables.column(frame, target or job.text("TARGET") or "").name)
+    names = _predictor_names(job, frame, catalogue, chain, target, also)
+    sampled = [name for name in names if not covariates.has_field(frame, name)]
+    planar_crs = _planar_crs(job, places)
+    observations, intake = from_table(
+        frame,
+        target,
+        [name for name in names if name not in sampled],
+        coords=places.coords(planar_crs),
+        date=job.text("DATE"),
+        station=job.text("STATION"),
+        date_order=date_order(job),
+    )
+    _tell_intake(job, observations, intake)
+    used = {name: tables.column(frame, name) for name in [target, *observations.names]}
+    table = table.with_numbers({each.name: tables.numbers(each) for each in used.values()})
+    if job.has("PERIOD") and (period := job.choice("PERIOD")) != AS_GIVEN:
+        observations, counts = averaged(observations, period)
+        job.info(f"Averaged to {len(observations):,} rows, of {np.median(counts):g} each (median).")
+        table = _as_features(observations, table.take(observations.row), counts)
+        observations = replace(observations, row=np.arange(len(observations)))
+    at = Places.of(observations.coords, planar_crs)
+    samples = {name: covariates.sample(job, catalogue, name, observations, at) for name in sampled}
+    observations = observations.with_predictors(samples).select(names)
+    if empty := [name for name in names if not observations.complete([name]).any()]:
+        raise AirshedError(
+            f"No row has a value of {', '.join(empty)}. Check that its dates and area are the "
+            "stations', or leave it out of PREDICTORS."
+        )
+    table = table.with_columns(samples, observations.row)
+    scales = covariates.raster_scales(job)
+    return Study(
+        observations,
+        table,
+        intake,
+        planar_crs,
+        places.crs,
+        catalogue,
+        (*sampled,),
+        chain.steps,
+        scales,
+    )
+
+
+def of_model(job: Job) -> tuple[Study, ModelFile]:
+    """The study that `MODEL` was fitted on, with this run's rasters."""
+    saved = ModelFile.load(Path(job.text("MODEL") or ""))
+    rows = replace(saved.training, row=np.arange(len(saved.training)))
+    places = Places.of(rows.coords, saved.planar_crs)
+    points = Features(pd.DataFrame(), places.crs, xy=np.column_stack([places.x, places.y]))
+    catalogue = covariates.open_catalogue(job, saved.raster_scales)
+    table = _as_features(rows, points)
+    scales = covariates.raster_scales(job) or saved.raster_scales
+    return Study(
+        rows, table, saved.intake, saved.planar_crs, places.crs, catalogue, scales=scales
+    ), saved
+
+
+def date_order(job: Job) -> str | None:
+    order = job.choice("DATE_ORDER") if job.has("DATE_ORDER") else "automatic"
+    return None if order == "automatic" else order
+
+
+def _predictor_names(
+    job: Job,
+    frame: pd.DataFrame,
+    catalogue: Catalogue,
+    chain: StepsFile,
+    target: str,
+    also: Sequence[str],
+) -> list[str]:
+    of_rasters = [name for name in catalogue.names if not _is_map_of(target, name, catalogue)]
+    names = job.fields("PREDICTORS") or of_rasters or list(chain.predictors)
+    supplied = [name for step in chain.steps for name in step.supplies()]
+    names += [*also, *(name for name in supplied if covariates.has_field(frame, name))]
+    return list(
+        dict.fromkeys(
+            name
+            if name in catalogue and not covariates.has_field(frame, name)
+            else str(tables.column(frame, name).name)
+            for name in names
+        )
+    )
+
+
+def _is_map_of(target: str, name: str, catalogue: Catalogue) -> bool:
+    """An earlier map that lies among the rasters would leak the target into its own model."""
+    return target.casefold() in (name.casefold(), catalogue.made_for(name).casefold())
+
+
+def _planar_crs(job: Job, places: Places) -> str | None:
+    if not places.crs:
+        job.info("The coordinates have no CRS, so distances are planar, in their own units.")
+        return ""
+    if not job.has("DISTANCE") or job.choice("DISTANCE") == "ground":
+        return None
+    if is_geographic(places.crs):
+        job.warn("DISTANCE is planar and the coordinates are degrees, so distances are in degrees.")
+    return places.crs
+
+
+def _tell_intake(job: Job, observations: Observations, intake: Intake) -> None:
+    log = job.feedback.pushWarning if intake.left_out else job.feedback.pushInfo
+    log(reports.intake_sentence(intake))
+    for name, count in intake.missing.items():
+        job.feedback.pushInfo(f"{name} is missing in {count:,} of {len(observations):,} rows.")
+    stations = len(observations.station_names)
+    if observations.time is None and len(observations) > 1.5 * stations:
+        job.warn(
+            f"There are {len(observations):,} rows at {stations:,} stations and no DATE, so all are "
+            "taken as one period."
+        )
+
+
+def _as_features(rows: Observations, located: Features, counts: Integers | None = None) -> Features:
+    """Observations as a layer of their own, at the places of `located`."""
+    known: dict[str, Floats] = {"station": np.array(rows.station_names, dtype=object)[rows.station]}
+    if rows.time is not None:
+        times, period = np.unique(rows.time, return_inverse=True)
+        labels = [periods.label(time, rows.period) for time in times]
+        known["date"] = np.array(labels, dtype=object)[period]
+    if counts is not None:
+        known["count"] = counts
+    values = pd.DataFrame({rows.target_name: rows.target, **rows.predictors})
+    table = replace(located, frame=values, fields={}).with_columns(known)
+    return replace(table, frame=table.frame[[*known, *table.frame.columns[: -len(known)]]])

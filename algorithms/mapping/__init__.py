@@ -1,0 +1,1 @@
+"""Map: making maps, judging them and using them."""

@@ -1,0 +1,1 @@
+"""Prepare: from downloads to a table that a model can take."""

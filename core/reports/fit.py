@@ -1,0 +1,123 @@
+"""The report of a fitted model, whatever its method."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..exhibits import Exhibit, Lines, PointMaps, Scatter, Table, Text
+from ..models import ModelFile, Summary
+from ..observations import Observations, geometry
+from ..validation import MapAccuracy, leak_warnings, residual_morans, score
+from .coefficients import coefficient_exhibits
+from .data import data_exhibits, extent_of, settings_table
+from .held_out import map_accuracy_exhibits, map_verdict
+from .labels import label, labelled
+from .page import Report
+
+
+def fit_report(
+    saved: ModelFile,
+    summary: Summary,
+    *,
+    maps: Sequence[Exhibit] = (),
+    accuracy: MapAccuracy | None = None,
+    remarks: Sequence[str] = (),
+) -> Report:
+    """What was fitted on what, and how well. `remarks` are added to the summary's notes."""
+    model, rows = saved.model, saved.training
+    leaks = leak_warnings(model, rows)
+    notes = dict.fromkeys(note for note in [*remarks, *summary.notes] if note not in leaks)
+    morans = residual_morans(rows, rows.target - summary.fitted)
+    verdict = map_verdict(accuracy) if accuracy else _NOT_VALIDATED
+    sections: dict[str, Sequence[Exhibit]] = {
+        "": [*(Text(leak, warning=True) for leak in leaks), *maps, Text(verdict)],
+        "Error where there is no station": map_accuracy_exhibits(accuracy) if accuracy else [],
+        "What was fitted": [
+            settings_table(model),
+            *data_exhibits(rows, saved.intake),
+            *map(Text, notes),
+        ],
+        "The fit at its own stations": _in_sample(rows, summary, morans),
+        "Coefficients": coefficient_exhibits(rows, summary, morans),
+        "Details of the method": summary.exhibits,
+        "Periods": _periods(rows, summary, morans),
+    }
+    return Report(f"{rows.target_name}: {model.describe()}", sections, extent_of(rows))
+
+
+_NOT_VALIDATED = (
+    "The figures on this page are from the stations that the model was fitted on. For its error "
+    "where there is no station, ask for a map, or run Validate on the saved model."
+)
+
+
+def _in_sample(rows: Observations, summary: Summary, morans: pd.DataFrame) -> list[Exhibit]:
+    scores = score(rows.target, summary.fitted)
+    figures = {"R2": scores.r2, "RMSE": scores.rmse, "MAE": scores.mae, **summary.statistics}
+    lines = [(label(name), value) for name, value in figures.items()]
+    if len(morans) == 1:
+        lines += [(label("moran_i"), morans.i.iloc[0]), ("its p-value", morans.p.iloc[0])]
+    elif len(morans):
+        lines.append((f"{label('moran_i')}, mean of periods", morans.i.mean()))
+    caption = "These are not held-out figures, and say little of the map between the stations."
+    if summary.pieces is not None:
+        caption += " A bandwidth is the median of the fits."
+    sites, site = geometry.distinct(rows.coords)
+    residual = pd.Series(rows.target - summary.fitted).groupby(site).mean().to_numpy()
+    name = rows.target_name
+    return [
+        Table("", pd.DataFrame(lines, columns=["in-sample", "value"]), caption),
+        Scatter("Observed against fitted", {"": (rows.target, summary.fitted)}, name, "fitted"),
+        PointMaps("Mean residual at each station", sites, {"observed less fitted": residual}),
+    ]
+
+
+def _periods(rows: Observations, summary: Summary, morans: pd.DataFrame) -> list[Exhibit]:
+    groups = list(rows.by_period())
+    if len(groups) < 2:
+        return []
+    times = np.array([time for time, _ in groups])
+    scores = [score(rows.target[among], summary.fitted[among]) for _, among in groups]
+    table = pd.DataFrame(
+        {
+            "period": [rows.label(time) for time in times],
+            "rows": [len(among) for _, among in groups],
+            "r2": [each.r2 for each in scores],
+            "rmse": [each.rmse for each in scores],
+        }
+    )
+    if summary.pieces is not None and summary.pieces.time.notna().all():
+        table = _with_status(table, summary.pieces)
+    # The R² of a handful of rows can be far below zero, and would flatten the rest.
+    fit = {"R²": table.r2.clip(lower=-1).to_numpy()}
+    if len(morans):
+        moran = morans.set_index("time").i.reindex(pd.Index(times)).to_numpy()
+        table["moran_i"] = moran
+        fit[label("moran_i")] = pd.Series(moran).interpolate(limit_area="inside").to_numpy()
+    exhibits: list[Exhibit] = [Lines("The fit through time", times, fit, "", "", rules_y=(0.0,))]
+    for title, pattern in (("Bandwidth", "^BANDWIDTH"), ("AICc", "^AICC$")):
+        columns = table.filter(regex=pattern).dropna(axis=1, how="all")
+        series = {label(name): columns[name].to_numpy(dtype=float) for name in columns}
+        if series:
+            exhibits.append(Lines(f"{title} through time", times, series, "", title))
+    return [*exhibits, Table("Each period", labelled(table))]
+
+
+def _with_status(table: pd.DataFrame, pieces: pd.DataFrame) -> pd.DataFrame:
+    """Each period's line gets the figures of its fit with the most predictors."""
+    richest = pieces.sort_values("without", key=lambda names: names.str.len(), kind="stable")
+    richest = richest.drop_duplicates("period").set_index("period").reindex(table.period)
+    status = [
+        "; ".join(
+            [f"borrowed {borrowed:.0f} rows" if borrowed else "own rows"]
+            + [f"without {without}"] * bool(without)
+        )
+        if isinstance(without, str)
+        else "no complete row"
+        for borrowed, without in zip(richest.borrowed, richest.without)
+    ]
+    figures = richest.filter(regex="^(BANDWIDTH|AICC$|ENP$)").reset_index(drop=True)
+    return pd.concat([table.assign(status=status), figures], axis=1)

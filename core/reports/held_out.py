@@ -1,0 +1,104 @@
+"""Held-out error in words, tables and figures."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from ..exhibits import Exhibit, Scatter, Table
+from ..validation import HeldOut, MapAccuracy, spatial_and_temporal_r2
+from .labels import labelled
+
+THIS_MODEL = "this model"
+WITHOUT_COVARIATES = "without covariates"
+
+_WORTH_SAYING = 0.005
+
+
+def scores_table(title: str, held_out: Mapping[str, HeldOut], caption: str = "") -> Table:
+    """A line of scores for each set of predictions."""
+    lines = []
+    for name, each in held_out.items():
+        rows = each.observations
+        line = {"": name, **asdict(each.scores)}
+        if len(np.unique(rows.elapsed())) > 1:
+            split = spatial_and_temporal_r2(rows.station, rows.target, each.predicted)
+            line.update(zip(("spatial_r2", "temporal_r2"), split))
+        if each.coverage is not None:
+            line["inside the 90% interval, %"] = 100 * each.coverage
+        lines.append(line)
+    table = pd.DataFrame(lines)
+    if zeros := table.pop("zeros").max():
+        caption += f" MAPE leaves out {zeros:,} rows where zero was measured."
+    if "spatial_r2" in table:
+        caption += (
+            " Spatial R² is of the stations' means; temporal R², of the departures from them."
+        )
+    return Table(title, labelled(table), caption.strip())
+
+
+def scatter_of(held_out: Mapping[str, HeldOut]) -> Scatter:
+    """Held-out predictions against measurements, a panel for each set."""
+    panels = {
+        f"{name}: RMSE {each.scores.rmse:.3g}": (each.observations.target, each.predicted)
+        for name, each in held_out.items()
+    }
+    target = next(iter(held_out.values())).observations.target_name
+    return Scatter("Held out against observed", panels, f"observed {target}", "predicted")
+
+
+def relative_to(rmse: float, other: float, name: str) -> str:
+    """
+    >>> relative_to(3.6, 4.0, "IDW")
+    '10% lower than that of IDW (4)'
+    """
+    if abs(rmse - other) <= _WORTH_SAYING * other or not other:
+        return f"about the same as that of {name} ({other:.3g})"
+    direction = "lower" if rmse < other else "higher"
+    return f"{abs(rmse / other - 1):.0%} {direction} than that of {name} ({other:.3g})"
+
+
+def map_verdict(accuracy: MapAccuracy) -> str:
+    """One plain paragraph on how wrong the map is."""
+    model, rmse = accuracy.model, accuracy.model.scores.rmse
+    baselines = {name: each.scores.rmse for name, each in accuracy.baselines.items()}
+    bare = baselines.pop(WITHOUT_COVARIATES, None)
+    comparisons = " and ".join(relative_to(rmse, other, name) for name, other in baselines.items())
+    mean = model.observations.target[np.isfinite(model.predicted)].mean()
+    sentences = [
+        f"At stations that played no part in the fit, the typical error (RMSE) is {rmse:.3g}, where "
+        f"{model.observations.target_name} averages {mean:.3g}. That is {comparisons}."
+    ]
+    if bare is not None:
+        gain = 1 - rmse / bare if bare else 0.0
+        effect = f"took {gain:.0%} off it" if gain > _WORTH_SAYING else "did not lower it"
+        sentences.append(f"Without the covariates it is {bare:.3g}, so they {effect}.")
+    sentences.append(
+        "Weighted to the distances that the map's cells have from stations, the error to expect "
+        f"in a cell is {accuracy.rmse_at_cells():.3g}."
+    )
+    if (beyond := accuracy.share_beyond_test()) > _WORTH_SAYING:
+        sentences.append(
+            f"It may be larger in the {beyond:.0%} of cells that are more remote than any station."
+        )
+    if model.coverage is not None:
+        sentences.append(f"The 90% intervals held {model.coverage:.0%} of the held-out values.")
+    return " ".join(sentences)
+
+
+def map_accuracy_exhibits(accuracy: MapAccuracy) -> list[Exhibit]:
+    held_out = {THIS_MODEL: accuracy.model, **accuracy.baselines}
+    rows, scored = accuracy.model.observations, np.isfinite(accuracy.model.predicted)
+    caption = (
+        f"Whole stations were held out in {len(np.unique(accuracy.model.folds))} folds, and every "
+        "step was refitted without them. IDW is of power 2, on the same period's stations."
+    )
+    periods, all_periods = (len(np.unique(t)) for t in (rows.elapsed()[scored], rows.elapsed()))
+    if periods < all_periods:
+        caption += f" Scored on {periods} periods, among or nearest to those mapped."
+    table = scores_table("", held_out, caption)
+    table.frame.insert(3, "RMSE in a cell", list(map(accuracy.rmse_at_cells, held_out.values())))
+    return [table, scatter_of({name: held_out[name] for name in (THIS_MODEL, "IDW")})]

@@ -1,0 +1,97 @@
+"""One self-contained HTML page. All text is escaped here, so callers pass it as it is."""
+
+from __future__ import annotations
+
+import base64
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from numbers import Integral, Real
+from pathlib import Path
+from string import Template
+
+import pandas as pd
+
+from ... import __version__
+from .. import resources
+from ..exhibits import Exhibit, Table, Text
+from ..progress import checkpoint
+
+MAX_TABLE_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Report:
+    """Exhibits under headings. The heading "" is not shown, and empty sections are left out."""
+
+    title: str
+    sections: Mapping[str, Sequence[Exhibit]]
+    subtitle: str = ""
+
+    def html(self) -> str:
+        body = []
+        for heading, exhibits in self.sections.items():
+            if heading and exhibits:
+                body.append(f"<h2>{escape(heading)}</h2>")
+            body += map(_exhibit_html, exhibits)
+        template = Template((resources.FOLDER / "report.html").read_text(encoding="utf-8"))
+        return template.substitute(
+            title=escape(self.title),
+            subtitle=escape(self.subtitle),
+            body="\n".join(body),
+            version=__version__,
+        )
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_text(self.html(), encoding="utf-8")
+
+
+def figure(value: object) -> str:
+    """A value as a table shows it.
+
+    >>> [figure(value) for value in (1234567, 896.46283, 0.051234, 2.5e-7, 90.0, float("nan"))]
+    ['1,234,567', '896.5', '0.0512', '2.5e-07', '90', '–']
+    """
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return "–" if value is None or value is pd.NaT or value is pd.NA else str(value)
+    number = float(value)
+    if math.isnan(number):
+        return "–"
+    size = abs(number)
+    if isinstance(value, Integral) or (size < 1e12 and (number.is_integer() or size >= 1e4)):
+        return f"{number:,.0f}"
+    if 10 <= size < 1e4:
+        return f"{number:,.{2 if size < 100 else 1}f}"
+    return f"{number:#.3g}" if 1e-3 <= size < 10 else f"{number:.3g}"
+
+
+def _exhibit_html(exhibit: Exhibit) -> str:
+    checkpoint()
+    if isinstance(exhibit, Text):
+        return f'<p class="{"warning" if exhibit.warning else "text"}">{escape(exhibit.text)}</p>'
+    if isinstance(exhibit, Table):
+        content = _table_html(exhibit.frame)
+    else:
+        from .figures import draw  # matplotlib takes half a second to load.
+
+        # As an image, nothing in the drawing can run or reach the page.
+        data = base64.b64encode(draw(exhibit)).decode("ascii")
+        content = f'<img alt="{escape(exhibit.title)}" src="data:image/svg+xml;base64,{data}">'
+    heading = f"<h3>{escape(exhibit.title)}</h3>" if exhibit.title else ""
+    caption = f'<p class="caption">{escape(exhibit.caption)}</p>' if exhibit.caption else ""
+    return heading + content + caption
+
+
+def _table_html(frame: pd.DataFrame) -> str:
+    kinds = ["number" if pd.api.types.is_numeric_dtype(kind) else "text" for kind in frame.dtypes]
+
+    def row(tag: str, values: Sequence[object]) -> str:
+        cells = (f'<{tag} class="{k}">{escape(figure(v))}</{tag}>' for k, v in zip(kinds, values))
+        return f"<tr>{''.join(cells)}</tr>"
+
+    shown = frame.head(MAX_TABLE_ROWS).itertuples(index=False, name=None)
+    rows = [row("th", list(map(str, frame.columns))), *(row("td", values) for values in shown)]
+    cut = f'<p class="caption">The first {MAX_TABLE_ROWS:,} of {len(frame):,} rows.</p>'
+    table = '<div class="table"><table>' + "\n".join(rows) + "</table></div>"
+    return table + (cut if len(frame) > MAX_TABLE_ROWS else "")

@@ -1,0 +1,183 @@
+"""The reports of validating one model, and of comparing several."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..exhibits import Bars, Exhibit, Lines, PointMaps, Table, Text
+from ..models import Model
+from ..observations import Observations
+from ..validation import Comparison, HeldOut, leak_warnings, scores_by
+from .data import extent_of, settings_table
+from .held_out import THIS_MODEL, relative_to, scatter_of, scores_table
+from .labels import labelled
+from .page import Report
+
+HELD_OUT = {
+    "stations": "whole stations",
+    "blocks": "whole blocks of neighbouring stations",
+    "periods": "whole periods",
+    "rows": "random rows",
+    "field": "the folds of the given field",
+}
+_NO_MEASURE_OF_A_MAP = (
+    "With {} held out, the same station's other rows stay in the training set. No empty cell has "
+    "those, so this is no measure of a map: use stations or blocks for that."
+)
+_DISTANCE_BANDS = 6
+
+
+def validation_report(
+    model: Model, runs: Mapping[str, tuple[HeldOut, HeldOut]], remarks: Sequence[str] = ()
+) -> Report:
+    """`runs` has, by scheme, the model's held-out predictions and IDW's. The first is told in full."""
+    scheme, (ours, idw) = next(iter(runs.items()))
+    rows, pair = ours.observations, {THIS_MODEL: ours, "IDW": idw}
+    verdict = [
+        f"With {HELD_OUT[name]} held out, the RMSE is {own.scores.rmse:.3g}, "
+        f"{relative_to(own.scores.rmse, baseline.scores.rmse, 'IDW')}."
+        for name, (own, baseline) in runs.items()
+    ]
+    side_by_side = {
+        f"{who}, by {name}": each
+        for name, both in runs.items()
+        for who, each in zip((THIS_MODEL, "IDW"), both)
+    }
+    caption = (
+        "Every step was refitted in each fold. IDW is of power 2, on the same period's stations."
+    )
+    sections: dict[str, Sequence[Exhibit]] = {
+        "": [
+            *_warnings([model], ours, scheme),
+            Text(" ".join(verdict)),
+            scores_table("", side_by_side, caption),
+            scatter_of(pair),
+        ],
+        "By distance to the nearest training station": _by_distance(ours, idw),
+        "By period": _by_period(ours, idw),
+        "By station": _by_station(ours, idw),
+        "What was validated": [settings_table(model), *map(Text, remarks)],
+    }
+    return Report(
+        f"Validation of {rows.target_name}: {model.describe()}", sections, extent_of(rows)
+    )
+
+
+def comparison_report(
+    models: Mapping[str, Model], comparison: Comparison, scheme: str, remarks: Sequence[str] = ()
+) -> Report:
+    table, best = comparison.table, next(iter(comparison.held_out.values()))
+    tied = table.method[table.real == "no"].tolist()
+    verdict = (
+        f"With {HELD_OUT[scheme]} held out, {table.method[0]} has the lowest RMSE, "
+        f"{table.rmse[0]:.3g}. "
+    ) + (f"Its lead over {', '.join(tied)} may be chance." if tied else "Its lead is not chance.")
+    scores = ["rmse", "mae", "mape", "bias", "r2", "slope", "spatial_r2"]
+    difference = ["excess", "excess_lower", "excess_upper", "real"]
+    in_sample = ["fit_rmse", "fit_r2", "adjusted_r2", "aicc", "moran_i"]
+    whiskers = tuple((table.rmse[0] + table[end]).to_numpy() for end in difference[1:3])
+    sections: dict[str, Sequence[Exhibit]] = {
+        "": [
+            *_warnings(list(models.values()), best, scheme),
+            Text(verdict),
+            Bars(
+                "",
+                table.method.tolist(),
+                {"held out": table.rmse.to_numpy(), "in-sample": table.fit_rmse.to_numpy()},
+                "RMSE",
+                "A whisker is the 95% interval of the difference from the best, over stations.",
+                whiskers=(whiskers[0], whiskers[1]),
+                rule=table.rmse[0],
+            ),
+        ],
+        "Held out": [
+            Table(
+                "",
+                labelled(table[["rank", "method", *scores, *difference]]),
+                f"All methods have the same folds and the same {table.rows[0]:,} rows.",
+            ),
+            scatter_of(comparison.held_out),
+        ],
+        "At their own stations": [
+            Table(
+                "",
+                labelled(table[["method", *in_sample]]),
+                "In-sample, as papers report it. An interpolator's figures are leave-one-out. AICc "
+                "and adjusted R² of a log-log model are of the logarithms.",
+            )
+        ],
+        "What was compared": [
+            Table(
+                "",
+                pd.DataFrame(
+                    {"method": list(models), "recipe": [m.describe() for m in models.values()]}
+                ),
+            ),
+            *map(Text, remarks),
+        ],
+    }
+    rows = best.observations
+    return Report(f"Methods compared for {rows.target_name}", sections, extent_of(rows))
+
+
+def _warnings(models: Sequence[Model], held_out: HeldOut, scheme: str) -> list[Text]:
+    rows = held_out.observations
+    texts = [warning for model in models for warning in leak_warnings(model, rows)]
+    splits_stations = pd.Series(held_out.folds).groupby(rows.station).nunique().max() > 1
+    if splits_stations:
+        texts.append(_NO_MEASURE_OF_A_MAP.format(HELD_OUT[scheme]))
+    elif scheme == "rows":
+        texts.append(
+            "Random rows are in general no measure of a map; here each is a whole station."
+        )
+    return [Text(text, warning=True) for text in dict.fromkeys(texts)]
+
+
+def _grouped(groups: Floats, ours: HeldOut, idw: HeldOut) -> pd.DataFrame:
+    observed = ours.observations.target
+    table = scores_by(groups, observed, ours.predicted).drop(columns="zeros")
+    return table.assign(**{"RMSE of IDW": scores_by(groups, observed, idw.predicted).rmse})
+
+
+def _rmse_series(table: pd.DataFrame) -> dict[str, Floats]:
+    return {THIS_MODEL: table.rmse.to_numpy(), "IDW": table["RMSE of IDW"].to_numpy()}
+
+
+def _by_distance(ours: HeldOut, idw: HeldOut) -> list[Exhibit]:
+    is_ground = ours.observations.coords.shape[1] == 3
+    distance = ours.distances() / (1000 if is_ground else 1)
+    edges = np.unique(np.quantile(distance, np.linspace(0, 1, _DISTANCE_BANDS + 1)))
+    if len(edges) < 3:
+        return []
+    table = _grouped(np.searchsorted(edges[1:-1], distance), ours, idw)
+    bands = [f"{edges[band]:.3g} to {edges[band + 1]:.3g}" for band in table.index]
+    bars = Bars("", [band + " km" * is_ground for band in bands], _rmse_series(table), "RMSE")
+    table.insert(0, "km" if is_ground else "distance", bands)
+    return [bars, Table("", labelled(table))]
+
+
+def _by_period(ours: HeldOut, idw: HeldOut) -> list[Exhibit]:
+    rows = ours.observations
+    if rows.time is None or len(np.unique(rows.time)) < 2:
+        return []
+    table = _grouped(rows.time.astype(np.int64), ours, idw)
+    times = table.index.to_numpy().astype("datetime64[s]")
+    table.insert(0, "period", [rows.label(time) for time in times])
+    return [Lines("", times, _rmse_series(table), "", "RMSE"), Table("", labelled(table))]
+
+
+def _by_station(ours: HeldOut, idw: HeldOut) -> list[Exhibit]:
+    rows: Observations = ours.observations
+    table = _grouped(rows.station, ours, idw)
+    codes, first = np.unique(rows.station, return_index=True)
+    coords = rows.coords[first[np.searchsorted(codes, table.index)]]
+    table.insert(0, "station", [rows.station_names[code] for code in table.index])
+    worst_first = table.sort_values("rmse", ascending=False).dropna(axis=1, how="all")
+    return [
+        PointMaps("", coords, {"bias: predicted less observed": table.bias.to_numpy()}),
+        Table("", labelled(worst_first), "The worst first."),
+    ]
