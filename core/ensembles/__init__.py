@@ -2,5 +2,19 @@
 
 from .forest import Forest
 from .growing import fit_boosted, fit_forest
+from .importance import importance
+from .inputs import InterpolatedTarget, Stepwise, neighbour_steps
+from .residual_correction import ResidualCorrection
+from .trees import Trees
 
-__all__ = ["Forest", "fit_boosted", "fit_forest"]
+__all__ = [
+    "Forest",
+    "InterpolatedTarget",
+    "ResidualCorrection",
+    "Stepwise",
+    "Trees",
+    "fit_boosted",
+    "fit_forest",
+    "importance",
+    "neighbour_steps",
+]

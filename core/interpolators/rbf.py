@@ -91,5 +91,5 @@ class RBF(RadialInterpolator):
             for k, rmse in zip(self.candidates_, self.candidate_rmse_)
         ]
         frame = pd.DataFrame(rows, columns=["Basis", "Scale", "Smoothing", "Leave-one-out RMSE"])
-        caption = "Each basis at its best settings. A large input is judged on a sample."
+        caption = "Each basis at its best settings. A large input is judged block by block."
         summary.exhibits.append(Table("The five bases", frame, caption))

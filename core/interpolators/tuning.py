@@ -17,7 +17,7 @@ from .kernels import RadialKernel
 from .readings import Readings
 from .systems import Covariances, Drift, batches_of, entries
 
-_LARGEST_BLOCK = 400
+_LARGEST_BLOCK = 128
 _SAMPLE_ENTRIES = 300_000
 _SAMPLE_READINGS = 1_600
 _SCALES = 4.0 ** np.arange(-3, 3)

@@ -1,27 +1,38 @@
 """Descriptive statistics, and tests of dependence in space and time."""
 
 from .correlation import Correlation, correlation_matrix, pearson, ranks, spearman, varies
+from .description import Description
 from .factors import bartlett_sphericity, kaiser_meyer_olkin, varimax_rotation
 from .lisa import Lisa, false_discovery_rates, lisa, moran_permutation_p
 from .moran import Moran, moran, residual_moran
-from .weights import nearest_neighbours
+from .spatial import SpatialAutocorrelation
+from .temporal import TimeAutocorrelation, autocorrelation, rank_von_neumann
+from .weights import distance_band, from_pairs, nearest_neighbours, thiessen_contiguity
 
 __all__ = [
     "Correlation",
+    "Description",
     "Lisa",
     "Moran",
+    "SpatialAutocorrelation",
+    "TimeAutocorrelation",
+    "autocorrelation",
     "bartlett_sphericity",
     "correlation_matrix",
+    "distance_band",
     "false_discovery_rates",
+    "from_pairs",
     "kaiser_meyer_olkin",
     "lisa",
     "moran",
     "moran_permutation_p",
     "nearest_neighbours",
     "pearson",
+    "rank_von_neumann",
     "ranks",
     "residual_moran",
     "spearman",
+    "thiessen_contiguity",
     "varies",
     "varimax_rotation",
 ]

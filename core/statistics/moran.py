@@ -12,7 +12,7 @@ from ..observations import geometry
 from .correlation import varies
 from .weights import nearest_neighbours, row_standardised
 
-_FEWEST_PLACES = 4
+FEWEST_PLACES = 4
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def moran(neighbours: sparse.csr_matrix, values: Floats) -> Moran:
 
 def is_testable(neighbours: sparse.csr_matrix, values: Floats) -> bool:
     """Whether there are enough places, some neighbours, and values that differ."""
-    return len(values) >= _FEWEST_PLACES and neighbours.nnz > 0 and bool(varies(values[:, None])[0])
+    return len(values) >= FEWEST_PLACES and neighbours.nnz > 0 and bool(varies(values[:, None])[0])
 
 
 def residual_moran(coords: Floats, values: Floats, neighbours: int = 8) -> Moran:
@@ -64,7 +64,7 @@ def residual_moran(coords: Floats, values: Floats, neighbours: int = 8) -> Moran
     """
     known = np.isfinite(values)
     sites, site = geometry.distinct(coords[known])
-    if len(sites) < _FEWEST_PLACES:
+    if len(sites) < FEWEST_PLACES:
         return Moran()
     means = np.bincount(site, values[known]) / np.bincount(site)
     return moran(nearest_neighbours(sites, min(neighbours, len(sites) // 3)), means)

@@ -84,7 +84,7 @@ class InterpolateFields(Step):
         return values if is_signed else np.maximum(values, 0.0)
 
     def table(self) -> pd.DataFrame:
-        """For each `variable`, the `rows` measured, and the `rmse` and `r` of what replaces them."""
+        """For each `variable`: the `rows` measured, and the `rmse` and `r` of its stand-in."""
         lines = []
         for name, surface in self.surfaces_.items():
             measured = surface.observations_.target
