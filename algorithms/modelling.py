@@ -41,6 +41,8 @@ class ModelAlgorithm(Algorithm):
     has_coefficients: ClassVar[bool] = True
     has_time: ClassVar[bool] = False
     """Whether the method deals with dates itself, so that there is no choice of pooling them."""
+    always_validates: ClassVar[bool] = False
+    """Whether stations are held out even if no map is asked for."""
     folds: ClassVar[int] = 10
 
     def method_parameters(self) -> list[Parameter]:
@@ -72,6 +74,20 @@ class ModelAlgorithm(Algorithm):
         """What the map's error stands beside, other than IDW."""
         return {}
 
+    def statistics(
+        self, study: Study, summary: Summary, accuracy: MapAccuracy | None
+    ) -> dict[str, float]:
+        """All that `figures` may name."""
+        scores = core.validation.score(study.observations.target, summary.fitted)
+        known = {**summary.statistics, "R2": scores.r2, "RMSE": scores.rmse}
+        if accuracy:
+            held_out = accuracy.model.scores
+            known.update(HELD_OUT_RMSE=held_out.rmse, HELD_OUT_R2=held_out.r2)
+            known.update(
+                {f"{n.upper()}_RMSE": b.scores.rmse for n, b in accuracy.baselines.items()}
+            )
+        return known
+
     def declare(self) -> list[Parameter]:
         folds = p.integer(
             "FOLDS",
@@ -99,18 +115,21 @@ class ModelAlgorithm(Algorithm):
             plan, domain = layers.maps.plan(job, study, study.model_file(model).needs())
             study = replace(study, observations=replace(study.observations, domain=domain))
 
-        job.phase(f"Fitting {model.describe()}", 5, 30 if plan else 90)
+        job.phase(f"Fitting {model.describe()}", 5, 30 if plan or self.always_validates else 90)
         saved = study.model_file(model.fit(study.observations))
         summary = model.summary()
         self._tell_fit(job, study, saved, summary)
         maps, accuracy = [], None
-        if plan:
+        if plan or self.always_validates:
             job.phase("Holding out stations", 30, 65)
-            accuracy = self._validate(job, study, model, plan.times)
+            accuracy = self._validate(job, study, model, plan.times if plan else None)
+        if plan:
             job.phase("Drawing the map", 65, 90)
             maps = [layers.maps.draw(job, plan, saved).preview]
 
         job.phase("Writing", 90, 100)
+        known = self.statistics(study, summary, accuracy)
+        job.results.update({name: known[name] for name in self.figures if name in known})
         if path := job.outputs.path("OUTPUT_MODEL"):
             saved.save(path)
         if path := job.outputs.path("REPORT"):
@@ -125,9 +144,6 @@ class ModelAlgorithm(Algorithm):
             job.warn(warning)
         for note in summary.notes:
             job.info(note)
-        scores = core.validation.score(rows.target, summary.fitted)
-        statistics = {**summary.statistics, "R2": scores.r2, "RMSE": scores.rmse}
-        job.results.update({name: statistics[name] for name in self.figures if name in statistics})
         columns = {"fitted": summary.fitted, "residual": rows.target - summary.fitted}
         if job.has("OUTPUT"):
             stations = study.with_results({**columns, **summary.columns})
@@ -149,9 +165,6 @@ class ModelAlgorithm(Algorithm):
             rivals=self.rivals(job, study),
         )
         job.feedback.pushInfo(core.reports.map_verdict(accuracy))
-        job.results["HELD_OUT_RMSE"] = accuracy.model.scores.rmse
-        job.results["HELD_OUT_R2"] = accuracy.model.scores.r2
-        job.results["IDW_RMSE"] = accuracy.baselines["IDW"].scores.rmse
         return accuracy
 
 

@@ -58,7 +58,7 @@ def choices(
     name: str, label: str, options: Sequence[str], default: Sequence[str], *, hint: str = ""
 ) -> Parameter:
     """Any of some words."""
-    return _hinted(_words(name, label, options, list(default), True), hint)
+    return _hinted(_words(name, label, options, list(default) or None, True), hint)
 
 
 def number(
@@ -183,7 +183,7 @@ def report_output() -> Parameter:
 
 def _words(name: str, label: str, options: Sequence[str], default: Any, many: bool) -> Parameter:
     return QgsProcessingParameterEnum(
-        name, label, list(options), many, defaultValue=default, usesStaticStrings=True
+        name, label, list(options), many, default, default is None, usesStaticStrings=True
     )
 
 

@@ -42,6 +42,10 @@ class Study:
         """Of each observation."""
         return Places.of(self.observations.coords, self.planar_crs)
 
+    @property
+    def has_several_periods(self) -> bool:
+        return bool(np.ptp(self.observations.elapsed()))
+
     def with_results(self, columns: Mapping[str, Floats]) -> Features:
         """The stations in input order, with a value of each column for each observation."""
         return self.features.with_columns(columns, self.observations.row)

@@ -4,7 +4,7 @@ from .assembly import assemble, supplied_predictors
 from .files import ModelFile, StepsFile
 from .loglog import LogLog
 from .piecewise import Piecewise
-from .pipeline import Pipeline
+from .pipeline import Only, Pipeline
 from .shape import Estimator, Model, Step, Summary
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "LogLog",
     "Model",
     "ModelFile",
+    "Only",
     "Piecewise",
     "Pipeline",
     "Step",

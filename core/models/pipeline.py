@@ -60,3 +60,19 @@ class Pipeline(Model):
             stale = ("se_intercept", "t_intercept", "sig_intercept")
             columns = {name: values for name, values in columns.items() if name not in stale}
         return {**columns, **{f"b_{term}": values for term, values in terms.items()}}
+
+
+@dataclass(eq=False)
+class Only(Step):
+    """Keeps the named predictors and no others."""
+
+    names: Sequence[str]
+
+    title = "Chosen predictors"
+    whole_table = True
+
+    def _fit(self, observations: Observations) -> None:
+        """There is nothing to learn."""
+
+    def transform(self, places: Observations) -> Observations:
+        return places.select(self.names)

@@ -1,10 +1,10 @@
 """Accuracy where there is no station: folds, refitting without them, and scores."""
 
 from .comparison import Comparison, compare, residual_morans
-from .folds import SCHEMES, assign_folds
+from .folds import SCHEMES, assign_folds, folds_by_station, folds_from_labels
 from .held_out import HeldOut, cross_validate
 from .leaks import leak_warnings
-from .map_accuracy import FEWEST_STATIONS, MapAccuracy, map_accuracy
+from .map_accuracy import FEWEST_STATIONS, MapAccuracy, beside_idw, map_accuracy
 from .scores import Scores, score, scores_by, spatial_and_temporal_r2
 
 __all__ = [
@@ -15,8 +15,11 @@ __all__ = [
     "MapAccuracy",
     "Scores",
     "assign_folds",
+    "beside_idw",
     "compare",
     "cross_validate",
+    "folds_by_station",
+    "folds_from_labels",
     "leak_warnings",
     "map_accuracy",
     "residual_morans",

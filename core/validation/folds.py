@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
+from .. import tables
 from ..arrays import Floats, Integers
 from ..errors import AirshedError, check_choice
 from ..observations import Observations, geometry
 
 SCHEMES = ("stations", "blocks", "periods", "rows")
 CITY_METRES = 40_000.0
+MAX_FOLDS = 2_000
 
 _LINKS_PER_SITE = 64
 
@@ -31,8 +34,8 @@ def assign_folds(
     leaves a station's other rows in the training set, so it is no measure of a map.
     """
     check_choice("SCHEME", scheme, SCHEMES)
-    if count < 2:
-        raise AirshedError(f"FOLDS must be at least 2; it is {count}.")
+    if not 2 <= count <= MAX_FOLDS:
+        raise AirshedError(f"FOLDS must be from 2 to {MAX_FOLDS:,}; it is {count:,}.")
     if scheme == "blocks":
         groups = _blocks(observations, block_distance, count)
     else:
@@ -56,6 +59,36 @@ def assign_folds(
     else:
         fold_of_group[shuffled] = np.arange(len(sizes)) % count
     return np.asarray(fold_of_group[groups])
+
+
+def folds_from_labels(labels: pd.Series) -> Integers:
+    """Folds from the user's own label for each row."""
+    texts = tables.labels(labels)
+    if (texts == "").any():
+        raise AirshedError(f"{(texts == '').sum():,} rows have no value of {labels.name!r}.")
+    folds, distinct = pd.factorize(texts, sort=True)
+    if len(distinct) > MAX_FOLDS:
+        raise AirshedError(
+            f"{labels.name!r} has {len(distinct):,} values; the limit is {MAX_FOLDS:,}."
+        )
+    return np.asarray(folds)
+
+
+def folds_by_station(
+    observations: Observations, stations: pd.Series, labels: pd.Series
+) -> Integers:
+    """Folds from a table that gives each station one label."""
+    pairs = pd.DataFrame({"station": tables.labels(stations), "label": tables.labels(labels)})
+    pairs = pairs[pairs.station.isin(observations.station_names)].drop_duplicates()
+    if len(split := pairs.station[pairs.station.duplicated()]):
+        raise AirshedError(f"Station {split.iloc[0]!r} has several values of {labels.name!r}.")
+    known = pairs.set_index("station").label.reindex(observations.station_names)
+    if len(absent := known.index[known.isna()]):
+        raise AirshedError(
+            f"The table of folds lacks station {absent[0]!r}. Fit the model with STATION set, so "
+            "that it knows the stations by the same names."
+        )
+    return folds_from_labels(known.iloc[observations.station].rename(labels.name))
 
 
 def _blocks(observations: Observations, distance: float, folds: int) -> Integers:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Booleans, Times
+from ..arrays import Booleans, Integers, Times
 from ..interpolators import IDW
 from ..models import Model
 from ..observations import Observations
@@ -77,6 +77,15 @@ def map_accuracy(
             for name, rival in {"IDW": IDW(), **(rivals or {})}.items()
         },
     )
+
+
+def beside_idw(
+    model: Model, observations: Observations, folds: Integers
+) -> tuple[HeldOut, HeldOut]:
+    """The model's held-out predictions, and plain IDW's for the same rows."""
+    held_out = cross_validate(model, observations, folds)
+    answered = np.isfinite(held_out.predicted)
+    return held_out, cross_validate(IDW(), observations, folds, scored=answered)
 
 
 def _scored(observations: Observations, times: Times | None) -> Booleans | None:

@@ -1,0 +1,58 @@
+# Everything that is installed or made goes under build/. No QGIS profile of yours is touched.
+
+AIRSHED_ENVS ?= $(CURDIR)/build/env
+export AIRSHED_ENVS
+# Which QGIS to test on: auto (the one installed, or else a new one), debian, conda, or several.
+QGIS ?= auto
+PYTHON ?= python3
+
+CORE := $(AIRSHED_ENVS)/core
+ON_QGIS := $(addprefix test-on-,$(QGIS))
+IN_QGIS := .ci/qgis-python $(firstword $(QGIS))
+
+.PHONY: demo test lint test-core $(ON_QGIS) bench accuracy results reference zip clean
+
+demo:  ## Make a map from a simulated sample, through qgis_process.
+	$(IN_QGIS) docs/demo.py build/demo
+
+test: lint test-core $(ON_QGIS)  ## Run everything.
+
+lint: $(CORE)/ready
+	$(CORE)/bin/ruff check .
+	$(CORE)/bin/ruff format --check .
+	mkdir -p $(AIRSHED_ENVS)/link && ln -sfn "$(CURDIR)" $(AIRSHED_ENVS)/link/airshed
+	cd $(AIRSHED_ENVS)/link && $(CORE)/bin/mypy --config-file "$(CURDIR)/pyproject.toml" -p airshed
+
+test-core: $(CORE)/ready  ## The core against its peers, in a Python that has no QGIS.
+	$(CORE)/bin/python -m pytest -q tests/core tests/project
+
+$(ON_QGIS): test-on-%:
+	.ci/qgis-python $* --with-test-tools -m pytest -q -p no:cacheprovider \
+		tests/algorithms tests/core --ignore-glob='*_peers.py'
+
+bench: $(CORE)/bench-ready  ## Time everything, beside the peers. ONLY=word picks some.
+	$(IN_QGIS) --with-test-tools tests/benchmarks/run.py --peers $(CORE)/bin/python $(ONLY)
+
+accuracy: $(CORE)/ready  ## Held-out error of the automatic map on the real sets.
+	$(CORE)/bin/python tests/benchmarks/accuracy.py
+
+results: $(CORE)/ready  ## Held-out error of every method on the real sets.
+	$(CORE)/bin/python tests/benchmarks/results.py
+
+reference:  ## Write docs/algorithms.md from the algorithms.
+	$(IN_QGIS) docs/reference.py
+
+zip:  ## What "Install from ZIP" takes.
+	$(PYTHON) .ci/package.py build/airshed.zip
+
+clean:
+	rm -rf build
+
+$(CORE)/ready: tests/requirements.txt
+	$(PYTHON) -m venv $(CORE)
+	$(CORE)/bin/pip install -q -r $<
+	touch $@
+
+$(CORE)/bench-ready: tests/benchmarks/requirements.txt $(CORE)/ready
+	$(CORE)/bin/pip install -q -r $<
+	touch $@

@@ -1,0 +1,51 @@
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ... import core
+from ...core.errors import AirshedError
+from .. import parameters as p
+from ..job import Job
+from ..modelling import ModelAlgorithm
+from .tree_parameters import human_predictors, tree_model, tree_parameters
+
+if TYPE_CHECKING:
+    from ...core.models import Model
+    from ..layers.study import Study
+
+
+class Trees(ModelAlgorithm):
+    """XGBoost or a random forest, on all dates together.
+
+    Trees find curved effects and interactions, and the report ranks the predictors by importance,
+    by season and by group. They know nothing of place, so by default they are also given the other
+    stations' values, now and a period before (STXGBoost and STRF).
+
+    Their in-sample R² says little, and their maps can look blocky: for a map, prefer the tool Map.
+    Needs xgboost or scikit-learn.
+    """
+
+    title = "Random forest and XGBoost"
+    has_coefficients = False
+    has_time = True
+    folds = 5
+
+    def method_parameters(self) -> list[p.Parameter]:
+        return [
+            p.choice("LEARNER", "Learner", ("xgboost", "forest")),
+            p.flag("NEIGHBOURS", "Add the neighbouring stations' values as predictors", True),
+            *p.advanced(human_predictors()),
+            *tree_parameters(),
+        ]
+
+    def method(self, job: Job) -> Model:
+        return tree_model(job, job.choice("LEARNER"))
+
+    def model(self, job: Job, study: Study) -> Model:
+        if job.flag("NEIGHBOURS"):
+            features = core.ensembles.neighbour_steps(dated=study.has_several_periods)
+            study = replace(study, steps=(*study.steps, *features))
+        elif not study.observations.names and not study.steps:
+            raise AirshedError("Trees need PREDICTORS, rasters or NEIGHBOURS.")
+        return super().model(job, study)

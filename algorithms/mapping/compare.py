@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from typing import ClassVar
+
+from ... import core
+from ...core import recipes
+from .. import layers
+from .. import parameters as p
+from .. import shared_parameters as shared
+from ..base import Algorithm
+from ..fit.tree_parameters import human_predictors
+from ..job import Job
+from .fold_parameters import fold_parameters, read_folds, scheme_of
+from .map import recipe_parts
+
+_DEFAULT = ("kriging", "ols", "gwr", "automatic")
+_DEFAULT_HINT = f"By default, {', '.join(_DEFAULT)}."
+
+
+class Compare(Algorithm):
+    """Rank any methods by their error at the same held-out stations.
+
+    One table has the held-out figures beside the in-sample ones that papers print (adjusted R²,
+    AICc, residual Moran's I). Resampling the stations says whether a difference is real. Choose a
+    paper to get its method and all its rivals. IDW is always included.
+
+    Each method is fitted once for each fold, so many methods on many rows take long: average to
+    months first, or use fewer folds.
+    """
+
+    title = "Compare methods"
+    figures: ClassVar[dict[str, str]] = {
+        "RMSE": "Held-out RMSE of the best method",
+        "R2": "Its held-out R²",
+    }
+
+    def declare(self) -> list[p.Parameter]:
+        criterion = p.choice(
+            "CRITERION",
+            "Choose bandwidths by",
+            ("buffered", "aicc", "aic", "bic", "cv"),
+            hint="buffered suits a map. The papers use aicc or cv.",
+        )
+        return [
+            *shared.study(),
+            p.choices("METHODS", "Methods", list(recipes.RECIPES), (), hint=_DEFAULT_HINT),
+            p.choice("PAPER", "Add the methods of a paper's table", ("none", *recipes.PAPERS)),
+            *fold_parameters("INPUT"),
+            *shared.assembly(pooled=False, log=False),
+            *p.advanced(criterion, human_predictors()),
+            p.layer_output("OUTPUT", "Ranking"),
+            p.layer_output("PREDICTIONS", "Held-out predictions", by_default=False),
+            p.report_output(),
+        ]
+
+    def execute(self, job: Job) -> None:
+        study = layers.study.read(job, also=job.fields("HUMAN_PREDICTORS"))
+        rows, scheme, parts = study.observations, scheme_of(job), recipe_parts(job, study)
+        names = job.choices("METHODS")
+        if (paper := job.choice("PAPER")) != "none":
+            table = [paper, *recipes.PAPERS[paper]]
+            names += [name for name in table if parts.dated or name not in recipes.NEED_DATES]
+        models = {name: recipes.recipe(name, parts) for name in ["idw", *(names or _DEFAULT)]}
+        job.phase("Holding out", 5, 95)
+        folds = read_folds(job, study, scheme)
+        comparison = core.validation.compare(models, rows, folds, seed=job.integer("SEED"))
+        ranking = comparison.table
+        for line in ranking.itertuples():
+            job.feedback.pushInfo(f"{line.rank}. {line.method}: held-out RMSE {line.rmse:.4g}")
+        job.results.update(RMSE=ranking.rmse[0], R2=ranking.r2[0])
+        job.outputs.layer("OUTPUT", layers.features.Features(ranking), title="Methods ranked")
+        predicted = {name: each.predicted for name, each in comparison.held_out.items()}
+        job.outputs.layer("PREDICTIONS", study.with_results({"fold": folds, **predicted}))
+        if path := job.outputs.path("REPORT"):
+            core.reports.comparison_report(models, comparison, scheme, job.remarks).save(path)

@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from ... import core
+from ...core import recipes
+from .. import parameters as p
+from .. import shared_parameters as shared
+from ..fit.tree_parameters import human_predictors
+from ..job import Job
+from ..modelling import ModelAlgorithm
+
+if TYPE_CHECKING:
+    from ...core.models import Model, Summary
+    from ...core.validation import MapAccuracy
+    from ..layers.study import Study
+
+
+class Map(ModelAlgorithm):
+    """From stations and any rasters to a map, its uncertainty and its true error, in one step.
+
+    Give the stations, the measured field, the date field if there is one, and a folder of satellite
+    and weather rasters. The automatic method needs no other choice. It has a value in every cell,
+    under clouds too, and can add the bounds of a 90% interval. The report says how wrong the map is
+    at stations that were held out, beside IDW and kriging, and what the rasters added.
+
+    The other methods are the recipes of five published studies, and their rivals. To see what
+    drives the pollution, or to change a method's settings, use the tools under Fit.
+    """
+
+    title = "Map"
+    figures: ClassVar[dict[str, str]] = {
+        "RMSE": "RMSE at held-out stations",
+        "R2": "R² at held-out stations",
+        "IDW_RMSE": "RMSE of IDW at the same stations",
+        "KRIGING_RMSE": "RMSE of kriging at the same stations",
+    }
+    has_coefficients = False
+    has_time = True
+    always_validates = True
+    folds = 5
+
+    def method_parameters(self) -> list[p.Parameter]:
+        return [
+            p.choice("METHOD", "Method", list(recipes.RECIPES)),
+            *p.advanced(human_predictors()),
+        ]
+
+    def extra_outputs(self) -> list[p.Parameter]:
+        return shared.map_extras()
+
+    def model(self, job: Job, study: Study) -> Model:
+        return recipes.recipe(job.choice("METHOD"), recipe_parts(job, study))
+
+    def rivals(self, job: Job, study: Study) -> dict[str, Model]:
+        rivals = {"kriging": recipes.recipe("kriging")}
+        if job.choice("METHOD") == "automatic" and study.observations.names:
+            bare = core.models.Pipeline([core.models.Only(())], recipes.recipe("automatic"))
+            rivals[core.reports.WITHOUT_COVARIATES] = bare
+        return rivals
+
+    def statistics(
+        self, study: Study, summary: Summary, accuracy: MapAccuracy | None
+    ) -> dict[str, float]:
+        known = super().statistics(study, summary, accuracy)
+        in_sample = {"RMSE", "R2"}
+        return {n.removeprefix("HELD_OUT_"): v for n, v in known.items() if n not in in_sample}
+
+
+def recipe_parts(job: Job, study: Study) -> recipes.Parts:
+    return recipes.Parts(
+        steps=study.steps,
+        human=job.fields("HUMAN_PREDICTORS"),
+        criterion=job.choice("CRITERION") if job.has("CRITERION") else "buffered",
+        gaps=job.choice("GAPS"),
+        dated=study.has_several_periods,
+        seed=job.integer("SEED"),
+    )

@@ -1,0 +1,99 @@
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, ClassVar
+
+from ... import core
+from .. import layers
+from .. import parameters as p
+from .. import shared_parameters as shared
+from ..base import Algorithm
+from ..job import Job
+from .fold_parameters import fold_parameters, read_folds, scheme_of
+
+if TYPE_CHECKING:
+    from ...core.validation import HeldOut
+    from ..layers.study import Study
+
+
+class Validate(Algorithm):
+    """How wrong a saved model is where there is no station.
+
+    The whole recipe (screening, components, bandwidth, second stage) is refitted without each fold.
+    The report gives the error overall, by period, by station and by distance to the nearest
+    station, always beside that of IDW, and the figure by blocks beside the one by stations.
+
+    It can also save the model with 90% intervals, calibrated on these errors, for Predict.
+    """
+
+    title = "Validate a model"
+    figures: ClassVar[dict[str, str]] = {
+        "RMSE": "Held-out RMSE",
+        "MAE": "Held-out mean absolute error",
+        "BIAS": "Held-out mean of predicted less observed",
+        "R2": "Held-out R²",
+        "IDW_RMSE": "RMSE of IDW on the same folds",
+    }
+
+    def declare(self) -> list[p.Parameter]:
+        table = p.source(
+            "FOLD_TABLE",
+            "Table of your own folds",
+            optional=True,
+            hint="Any table that has the model's stations and a fold for each, such as its input.",
+        )
+        station = p.field(
+            "FOLD_STATION",
+            "Its station field",
+            "FOLD_TABLE",
+            optional=True,
+            hint="By default, `station`.",
+        )
+        return [
+            shared.model_input(),
+            *p.advanced(table, station),
+            *fold_parameters("FOLD_TABLE"),
+            p.layer_output("OUTPUT", "Held-out predictions"),
+            p.file_output("OUTPUT_MODEL", "Model with intervals", p.MODEL_FILES, by_default=False),
+            p.report_output(),
+        ]
+
+    def execute(self, job: Job) -> None:
+        study, saved = layers.study.of_model(job)
+        rows, scheme = study.observations, scheme_of(job)
+        for warning in core.validation.leak_warnings(saved.model, rows):
+            job.feedback.pushWarning(warning)
+        schemes = [scheme]
+        if job.has("REPORT") or job.has("OUTPUT_MODEL"):
+            schemes += [each for each in ("stations", "blocks") if each != scheme]
+        runs = {}
+        for done, name in enumerate(schemes):
+            job.phase(f"Holding out {name}", *(90 * n / len(schemes) for n in (done, done + 1)))
+            runs[name] = core.validation.beside_idw(saved.model, rows, read_folds(job, study, name))
+        held_out, idw = runs[scheme]
+        scores = held_out.scores
+        job.results.update(RMSE=scores.rmse, MAE=scores.mae, BIAS=scores.bias, R2=scores.r2)
+        job.results["IDW_RMSE"] = idw.scores.rmse
+        if scheme in ("rows", "periods"):
+            job.feedback.pushWarning(f"Holding out {scheme} is no measure of a map.")
+        _write_predictions(job, study, held_out, idw)
+        if path := job.outputs.path("OUTPUT_MODEL"):
+            errors = [runs[name][0] for name in ("stations", "blocks")]
+            model = core.ensembles.WithIntervals.calibrated(saved.model, errors)
+            replace(saved, model=model).save(path)
+        if path := job.outputs.path("REPORT"):
+            core.reports.validation_report(saved.model, runs, job.remarks).save(path)
+
+
+def _write_predictions(job: Job, study: Study, held_out: HeldOut, idw: HeldOut) -> None:
+    rows = study.observations
+    columns = {"fold": held_out.folds, "predicted": held_out.predicted}
+    if held_out.lower is not None and held_out.upper is not None:
+        columns.update(lower=held_out.lower, upper=held_out.upper)
+    columns.update(
+        residual=rows.target - held_out.predicted, idw=idw.predicted, distance=held_out.distances()
+    )
+    graded = layers.styles.Graded
+    style = graded("residual", diverging=True, others=(graded("predicted"),))
+    title = f"{rows.target_name} held-out residuals"
+    job.outputs.layer("OUTPUT", study.with_results(columns), style, title)

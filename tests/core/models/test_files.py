@@ -1,0 +1,102 @@
+import io
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+
+from airshed.core.errors import AirshedError
+from airshed.core.models import ModelFile, StepsFile, assemble
+from airshed.core.regressors import GWR
+from airshed.core.steps import PCA, VIF, InterpolateFields
+from support.simulated import network
+
+
+@pytest.fixture
+def saved(tmp_path):
+    rows = network(30, 2, periods=2).observations()
+    model = assemble(GWR(), [InterpolateFields(["x2"]), VIF()]).fit(rows)
+    model.summary()
+    ModelFile(model, rows).save(tmp_path / "model.airshed")
+    return tmp_path / "model.airshed"
+
+
+def rewrite(path, member, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members[member] = change(members[member])
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+
+
+def test_it_knows_which_rasters_a_map_needs(saved):
+    assert ModelFile.load(saved).needs() == ["x1"]
+
+
+def test_a_newer_format_is_refused(saved):
+    rewrite(saved, "model.json", lambda text: json.dumps({**json.loads(text), "version": 2}))
+    with pytest.raises(AirshedError, match=r"format 2.*Update the plugin"):
+        ModelFile.load(saved)
+
+
+def test_a_class_that_is_not_ours_is_never_made(saved):
+    rewrite(saved, "model.json", lambda text: text.replace(b'"VIF"', b'"os.system"'))
+    with pytest.raises(AirshedError, match="does not know"):
+        ModelFile.load(saved)
+
+
+def test_a_pickle_is_never_loaded(saved, tmp_path):
+    class Marks:
+        def __reduce__(self):
+            return open, (str(tmp_path / "ran"), "w")
+
+    array = io.BytesIO()
+    np.save(array, np.array([Marks()], dtype=object))
+    rewrite(saved, "arrays/float64.npy", lambda _: array.getvalue())
+    (tmp_path / "foreign.airshed").write_bytes(pickle.dumps(Marks()))
+    for path in (saved, tmp_path / "foreign.airshed"):
+        with pytest.raises(AirshedError, match="not an Airshed model"):
+            ModelFile.load(path)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_damage_is_refused_or_changes_nothing(saved):
+    whole, rng = saved.read_bytes(), np.random.default_rng(0)
+    good = ModelFile.load(saved)
+    expected, refused = good.predictions(good.training)["predicted"], 0
+    for trial in range(300):
+        damaged = bytearray(whole if trial % 3 else whole[: rng.integers(1, len(whole))])
+        damaged[rng.integers(len(damaged))] ^= 1 << int(rng.integers(8))
+        saved.write_bytes(damaged)
+        try:
+            predicted = ModelFile.load(saved).predictions(good.training)["predicted"]
+        except AirshedError:
+            refused += 1
+        else:
+            assert np.array_equal(predicted, expected)
+    assert refused > 200
+
+
+def test_an_edited_document_is_refused_in_words(saved):
+    with zipfile.ZipFile(saved) as archive:
+        document = archive.read("model.json")
+    rng, refused = np.random.default_rng(1), 0
+    for _ in range(200):
+        cut = int(rng.integers(len(document)))
+        rewrite(saved, "model.json", lambda _, cut=cut: document[:cut] + document[cut + 1 :])
+        try:
+            ModelFile.load(saved)
+        except AirshedError:
+            refused += 1
+    assert refused > 100
+
+
+def test_steps_are_saved_unfitted_and_are_not_a_model(tmp_path, saved):
+    steps = (VIF(4.0).fit(network(30, 2).observations()), PCA(count=1, varimax=True))
+    StepsFile(steps, ("x1", "x2")).save(tmp_path / "steps.json")
+    loaded = StepsFile.load(tmp_path / "steps.json")
+    assert [vars(step) for step in loaded.steps] == [step.settings() for step in steps]
+    with pytest.raises(AirshedError, match="not an Airshed steps file"):
+        StepsFile.load(saved)
