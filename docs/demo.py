@@ -49,8 +49,8 @@ def main(folder):
     save_picture([stations, QgsRasterLayer(results["MAP"])], folder / "pm25.png")
     print(
         f"\nRMSE at held-out stations: {results['RMSE']:.2f} µg/m³ "
-        f"(kriging {results['KRIGING_RMSE']:.2f}, IDW {results['IDW_RMSE']:.2f}), on simulated data.\n"
-        f"Map:     {results['MAP']} (a band per month)\n"
+        f"(kriging {results['KRIGING_RMSE']:.2f}, IDW {results['IDW_RMSE']:.2f}), on simulated "
+        f"data.\nMap:     {results['MAP']} (a band per month)\n"
         f"Picture: {folder / 'pm25.png'} (January, with the stations' residuals)\n"
         f"Report:  {results['REPORT']}"
     )

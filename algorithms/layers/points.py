@@ -42,9 +42,8 @@ def read(job: Job, study: Study, names: Sequence[str]) -> tuple[Features, Observ
             covariates.compare_with_rasters(job, study.catalogue, training, study.places, [name])
             columns[name] = covariates.sample(job, study.catalogue, name, places, at)
             check_range(name, training.predictors[name], columns[name])
-    if places.time is not None and training.time is not None:
-        if unmeasured := int((~np.isin(places.time, training.time)).sum()):
-            job.warn(f"{unmeasured:,} points are of dates that had no station, and rest on others.")
+    if unmeasured := int((~np.isin(places.elapsed(), training.elapsed())).sum()):
+        job.warn(f"{unmeasured:,} points are of dates that had no station, and rest on others.")
     return table, places.with_predictors(columns)
 
 

@@ -69,7 +69,7 @@ class Study:
 
 
 def read(job: Job, *, target: str | None = None, also: Sequence[str] = ()) -> Study:
-    """Read the parameters of `shared_parameters.study`. `also` are predictors beside `PREDICTORS`."""
+    """Read `shared_parameters.study`. `also` are predictors beside `PREDICTORS`."""
     job.phase("Reading the stations", 0, 5)
     table, places = locate(job, features.read(job, "INPUT"))
     frame, catalogue = table.frame, covariates.open_catalogue(job)
@@ -183,8 +183,8 @@ def _tell_intake(job: Job, observations: Observations, intake: Intake) -> None:
     stations = len(observations.station_names)
     if observations.time is None and len(observations) > 1.5 * stations:
         job.warn(
-            f"There are {len(observations):,} rows at {stations:,} stations and no DATE, so all are "
-            "taken as one period."
+            f"There are {len(observations):,} rows at {stations:,} stations and no DATE, so all "
+            "are taken as one period."
         )
 
 

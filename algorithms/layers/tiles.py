@@ -44,7 +44,7 @@ class Plan:
         return [None] if self.times is None else list(self.times)
 
     def tasks(self, outputs: int) -> list[Task]:
-        """Each holds a bounded number of values, however large the grid and the count of periods."""
+        """Each holds a bounded number of values, however many the cells and periods."""
         cells, bands = min(self.grid.size, TILE_SIDE**2), len(self.band_times)
         at_once = max(_VALUES_PER_TASK // (cells * (len(self.names) + outputs)), 1)
         return [

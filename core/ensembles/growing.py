@@ -63,7 +63,8 @@ def fit_forest(
 ) -> Forest:
     """A random forest, or with `extra` extremely randomised trees. `options` are scikit-learn's.
 
-    A missing value is taken as below all others, which every version of scikit-learn can learn from.
+    A missing value is taken as below all others, which every version of scikit-learn can learn
+    from.
     """
     ensemble = require("sklearn.ensemble", "scikit-learn", "A random forest")
     grower = ensemble.ExtraTreesRegressor if extra else ensemble.RandomForestRegressor

@@ -54,5 +54,5 @@ class Stepwise(Screening):
 
 
 def neighbour_steps(*, dated: bool) -> list[Step]:
-    """The spatiotemporal features of STRF and STXGBoost: other stations, now and a period before."""
+    """The features of STRF and STXGBoost: other stations, now and a period before."""
     return [InterpolatedTarget(), Lag()] if dated else [InterpolatedTarget()]

@@ -21,8 +21,8 @@ class TwoStage(Model):
     """GTWR-XGBoost and its kin.
 
     The natural predictors (those not in `human`) are screened by Spearman's ρ and then by VIF, and
-    `first` is fitted on the rest. `second` gets its prediction, the predictors that VIF rejected and
-    the human ones. At a training row that prediction is made without the row's own station, or
+    `first` is fitted on the rest. `second` gets its prediction, the predictors that VIF rejected
+    and the human ones. At a training row that prediction is made without the row's own station, or
     `second` would learn to trust it more than any empty cell can.
     """
 

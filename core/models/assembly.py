@@ -21,8 +21,8 @@ def assemble(
     """Wrap a method in what it lacks.
 
     Steps that see the whole table come first, then the logarithm. Then the table is split by period
-    (unless `pooled`, or the method has time of its own) and by the predictors present, and the other
-    steps and the method are fitted on each part.
+    (unless `pooled`, or the method has time of its own) and by the predictors present, and the
+    other steps and the method are fitted on each part.
     """
     first = tuple(step for step in steps if step.whole_table)
     later = tuple(step for step in steps if not step.whole_table)

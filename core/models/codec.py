@@ -24,7 +24,7 @@ _PACKAGES_WITH_MODELS = (
 
 
 class Encoder:
-    """Makes JSON values. Arrays are gathered apart, end to end by type: a model may have thousands."""
+    """Makes JSON values. A model may have thousands of arrays, so they are joined by type."""
 
     def __init__(self) -> None:
         self._parts: dict[str, list[np.ndarray]] = {}

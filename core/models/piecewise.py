@@ -30,8 +30,8 @@ class Piecewise(Model):
     With `per_period`, each period has its own copy. One with under five rows per coefficient
     borrows rows from the nearest periods and keeps its own level.
 
-    With `gaps="refit"`, a place that lacks a predictor gets a copy fitted without it. With `"drop"`,
-    such rows are left out and such places get NaN.
+    With `gaps="refit"`, a place that lacks a predictor gets a copy fitted without it. With
+    `"drop"`, such rows are left out and such places get NaN.
 
     A copy is fitted when it is first needed, since only the places say which those are.
     """

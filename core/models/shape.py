@@ -78,7 +78,7 @@ class Model(Estimator):
     """A method that predicts the target. A subclass writes `_fit`, `predict` and `summary`."""
 
     has_time: ClassVar[bool] = False
-    """Whether it deals with dates itself. If not, it pools them, and `assemble` fits it per period."""
+    """Whether it deals with dates itself. If not, `assemble` fits it per period."""
     takes_gaps: ClassVar[bool] = False
     """Whether it accepts missing predictors. If not, `assemble` gives it only complete rows."""
     has_intervals: ClassVar[bool] = False

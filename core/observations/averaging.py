@@ -14,7 +14,7 @@ from .table import Observations
 
 
 def averaged(observations: Observations, kind: str) -> tuple[Observations, Integers]:
-    """A row for each station and period, in order of first appearance, and the rows that each is of.
+    """A row for each station and period, as they first appear, and the count behind each.
 
     `kind` is one of `periods.KINDS`, or `all`. A predictor is averaged where it is present.
     """

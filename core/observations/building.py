@@ -131,8 +131,8 @@ def places_at(
     predictors = predictors or {}
     if count > MAX_ROWS or len(predictors) > MAX_PREDICTORS:
         raise AirshedError(
-            f"{count:,} rows of {len(predictors)} predictors is past the limit of {MAX_ROWS:,} rows "
-            f"and {MAX_PREDICTORS} predictors. Average to longer periods, or split the table."
+            f"{count:,} rows of {len(predictors)} predictors is past the limit of {MAX_ROWS:,} "
+            f"rows and {MAX_PREDICTORS} predictors. Average to longer periods, or split the table."
         )
     times: Times | None = None
     if time is not None:

@@ -20,7 +20,8 @@ def extent_of(rows: Observations) -> str:
     times = np.unique(rows.time)
     if len(times) == 1:
         return f"{size}, {rows.label(times[0])}"
-    return f"{size}, {len(times):,} {rows.period}s from {rows.label(times[0])} to {rows.label(times[-1])}"
+    first, last = rows.label(times[0]), rows.label(times[-1])
+    return f"{size}, {len(times):,} {rows.period}s from {first} to {last}"
 
 
 def intake_sentence(intake: Intake) -> str:

@@ -69,8 +69,8 @@ def map_verdict(accuracy: MapAccuracy) -> str:
     comparisons = " and ".join(relative_to(rmse, other, name) for name, other in baselines.items())
     mean = model.observations.target[np.isfinite(model.predicted)].mean()
     sentences = [
-        f"At stations that played no part in the fit, the typical error (RMSE) is {rmse:.3g}, where "
-        f"{model.observations.target_name} averages {mean:.3g}. That is {comparisons}."
+        f"At stations that played no part in the fit, the typical error (RMSE) is {rmse:.3g}, "
+        f"where {model.observations.target_name} averages {mean:.3g}. That is {comparisons}."
     ]
     if bare is not None:
         gain = 1 - rmse / bare if bare else 0.0

@@ -34,7 +34,7 @@ _DISTANCE_BANDS = 6
 def validation_report(
     model: Model, runs: Mapping[str, tuple[HeldOut, HeldOut]], remarks: Sequence[str] = ()
 ) -> Report:
-    """`runs` has, by scheme, the model's held-out predictions and IDW's. The first is told in full."""
+    """`runs` has, by scheme, the model's predictions and IDW's. The first is told in full."""
     scheme, (ours, idw) = next(iter(runs.items()))
     rows, pair = ours.observations, {THIS_MODEL: ours, "IDW": idw}
     verdict = [

@@ -34,8 +34,8 @@ def leak_warnings(model: Model, observations: Observations) -> list[str]:
         else:
             continue
         warnings.append(
-            f"The predictor {name} {cause}. If it was made from the measurements, held-out stations "
-            "are not really held out, and every error given here is too small."
+            f"The predictor {name} {cause}. If it was made from the measurements, held-out "
+            "stations are not really held out, and every error given here is too small."
         )
     return warnings
 

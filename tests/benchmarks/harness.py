@@ -1,4 +1,4 @@
-"""What a benchmark is. `run.py` finds them in the `bench_*.py` files and runs each in a new process.
+"""What a benchmark is. `run.py` finds them in `bench_*.py` and runs each in a new process.
 
 A benchmark is a function that sets up its inputs and gives the calls to time, so set-up is free:
 
@@ -45,7 +45,7 @@ class Benchmark:
 
 
 def benchmark(title, *, speedup=None, seconds=None, gigabytes=None, qgis=False):
-    """Register a benchmark with its targets: a ratio to the peer, or a time and a peak of memory."""
+    """Register a benchmark's targets: a ratio to the peer, or a time and a peak of memory."""
 
     def register(set_up):
         BENCHMARKS[set_up.__name__] = Benchmark(title, set_up, speedup, seconds, gigabytes, qgis)

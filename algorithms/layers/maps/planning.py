@@ -36,9 +36,9 @@ def plan(job: Job, study: Study, names: Sequence[str]) -> tuple[Plan, Floats]:
     catalogue, training = study.catalogue, study.observations
     if absent := [name for name in names if name not in catalogue]:
         raise AirshedError(
-            f"A map needs a raster of each predictor, and there is none of {', '.join(absent)}. Add "
-            "them to RASTERS or RASTER_FOLDER, leave them out of PREDICTORS, or skip the map. A "
-            "field that is known only at the stations needs the step Interpolate fields."
+            f"A map needs a raster of each predictor, and there is none of {', '.join(absent)}. "
+            "Add them to RASTERS or RASTER_FOLDER, leave them out of PREDICTORS, or skip the map. "
+            "A field that is known only at the stations needs the step Interpolate fields."
         )
     if names and not study.crs:
         raise AirshedError("The stations have no CRS, so rasters cannot be matched. Set INPUT_CRS.")
@@ -49,7 +49,8 @@ def plan(job: Job, study: Study, names: Sequence[str]) -> tuple[Plan, Floats]:
     if times is not None and (len(times) > MAX_PERIODS or grid.size * len(times) > MAX_VALUES):
         raise AirshedError(
             f"{len(times):,} periods of {grid.size:,} cells is past the limit of {MAX_PERIODS:,} "
-            f"periods and {MAX_VALUES:,} values. Split the dates with START and END, or raise CELL_SIZE."
+            f"periods and {MAX_VALUES:,} values. Split the dates with START and END, or raise "
+            "CELL_SIZE."
         )
     chosen = Plan(grid, times, training.period, catalogue, tuple(names), mask, study.planar_crs)
     fields = [name for name in names if name not in study.sampled]
@@ -163,6 +164,6 @@ def _tell_dates(job: Job, study: Study, chosen: Plan) -> None:
             job.warn(f"There is no raster of {name} for {listed(np.array(missing))}.")
     if len(unmeasured := np.setdiff1d(chosen.times, training.time)):
         job.warn(
-            f"No station has a value for {listed(unmeasured)}. Those bands rest on other dates, and "
-            "their error is larger than any given here."
+            f"No station has a value for {listed(unmeasured)}. Those bands rest on other dates, "
+            "and their error is larger than any given here."
         )

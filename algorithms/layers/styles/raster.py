@@ -23,7 +23,7 @@ from ....core.reports.scales import colour_limits
 
 @dataclass(frozen=True)
 class RasterStyle:
-    """One colour scale for all bands or, with `veil`, a translucent cover over cells of one value."""
+    """One colour scale for all bands or, with `veil`, a haze over the cells of one value."""
 
     limits: tuple[float, float] = (0.0, 1.0)
     palette: str = "sequential"
