@@ -3,24 +3,33 @@
 This package needs GDAL but not QGIS, so its objects work on any thread and on a cluster's workers.
 """
 
+from .blending import Reduction
 from .catalogue import Catalogue
 from .choosing import MAX_CELLS, choose_grid
+from .discs import Discs
 from .files import bounded_cache
 from .grid import Grid
 from .mask import Mask
 from .projection import WGS84, is_geographic, transform_points
+from .reading import Reader
 from .sampling import Sample
-from .writer import NODATA, RasterWriter
+from .variable import Variable
+from .writer import BLOCK, NODATA, RasterWriter
 
 __all__ = [
+    "BLOCK",
     "MAX_CELLS",
     "NODATA",
     "WGS84",
     "Catalogue",
+    "Discs",
     "Grid",
     "Mask",
     "RasterWriter",
+    "Reader",
+    "Reduction",
     "Sample",
+    "Variable",
     "bounded_cache",
     "choose_grid",
     "is_geographic",

@@ -93,6 +93,10 @@ class Band:
     """Whether it may share its time and place with others, as the orbits of a day do."""
     is_integer: bool = False
     has_legend: bool = False
+    is_interleaved: bool = False
+    """Whether its file keeps a cell's bands together, so that reading one costs as much as all."""
+    made_for: str = ""
+    """The field that it is a map of, if Airshed drew it."""
 
 
 def read_windows(bands: Sequence[Band], window: Grid, files: OpenFiles) -> Iterator[Floats]:
@@ -106,7 +110,7 @@ def read_windows(bands: Sequence[Band], window: Grid, files: OpenFiles) -> Itera
         if left < right and top < bottom:
             place = np.s_[top - window.row : bottom - window.row, left - start : right - start]
             pieces.append(((left, top, right - left, bottom - top), place))
-    for batch in _batches(bands, window, files):
+    for batch in _batches(bands, window):
         stored = [_read(batch, box, files) for box, _ in pieces]
         for index, band in enumerate(batch):
             checkpoint()
@@ -119,11 +123,11 @@ def read_windows(bands: Sequence[Band], window: Grid, files: OpenFiles) -> Itera
             yield values
 
 
-def _batches(bands: Sequence[Band], window: Grid, files: OpenFiles) -> Iterator[list[Band]]:
-    """Where a file keeps a cell's bands together, reading many costs no more than reading one."""
-    for source, group in groupby(bands, lambda band: band.source):
+def _batches(bands: Sequence[Band], window: Grid) -> Iterator[list[Band]]:
+    """Runs of bands to read in one call."""
+    for _, group in groupby(bands, lambda band: band.source):
         run = list(group)
-        together = files.get(source).GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL"
+        together = run[0].is_interleaved
         count = max(1, (_VALUES_AT_ONCE if together else _VALUES_AT_ONCE // 32) // window.size)
         yield from (run[start : start + count] for start in range(0, len(run), count))
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
+from operator import methodcaller
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +16,14 @@ from ....core.arrays import Booleans, Floats, Times
 from ....core.errors import AirshedError, check_choice
 from ....core.progress import checkpoint
 from .bands import Band, Decoding
-from .blending import blended_windows, on_grid, values_at
 from .files import OpenFiles, bounded_cache
 from .grid import Grid
-from .resampling import Patch, Resampling, patches, suited
+from .reading import Reader, resampling_for
+from .resampling import Resampling
 from .sampling import Places, Sample, Sampler, ever_has_data, nearest_with_data
 from .scanning import bands_in, files_in, in_sequence, named_layer
-from .totals import cell_totals
 from .variable import Blend, Variable
 
-_LARGEST_TILE = 512
 _LONGEST_DAYS = {"hour": 1 / 24, "day": 1, "month": 31, "season": 92, "year": 366}
 _CLOUDY = re.compile(r"ao[dt]|optical|maiac|mcd19|m[oy]d04")
 _BANDS_THAT_OUTLAST_CLOUDS = 20
@@ -71,9 +70,9 @@ class Catalogue:
                 grouped.setdefault(band.name.casefold(), []).append(band)
         found = cls((Variable(each[0].name, each, utc_offset) for each in grouped.values()), notes)
         for name, factor in (scales or {}).items():
-            found._decode(name, lambda decoding, factor=factor: decoding.times(factor))
+            found._decode(name, methodcaller("times", factor))
         for name, limits in (valid or {}).items():
-            found._decode(name, lambda decoding, limits=limits: decoding.within(*limits))
+            found._decode(name, methodcaller("within", *limits))
         return found
 
     @property
@@ -140,15 +139,13 @@ class Catalogue:
         `method` is `automatic` (see `resampling.suited`), `nearest`, `bilinear`, or `sum`, which
         keeps the total of a count such as population.
         """
-        check_choice("The resampling", method, ("automatic", "nearest", "bilinear", "sum"))
         variable = self.variable(name)
-        blend = variable.serving(time, kind)
-        if grid.size <= _LARGEST_TILE**2:
-            return self._read_tile(variable, blend, grid.whole(), method)
-        result = np.empty(grid.shape)
-        for tile in grid.tiles(_LARGEST_TILE):
-            result[tile.slices] = self._read_tile(variable, blend, tile.whole(), method)
-        return result
+        return next(Reader(variable, self.files, method).on(grid, [variable.serving(time, kind)]))
+
+    def made_for(self, name: str) -> str:
+        """The field that a variable is a map of, if Airshed drew it; else ""."""
+        variable = self._find(name)
+        return variable.bands[0].made_for if variable else ""
 
     def sample(
         self,
@@ -165,10 +162,10 @@ class Catalogue:
     ) -> Sample:
         """A variable at each row's place and period.
 
-        `automatic` gives what `read` would give a cell of `grid` (by default, the finest variable's)
-        in that place. The others are `nearest`, `bilinear`, and `window`, the mean of that many
-        cells each way. A place whose cell never has data takes the nearest neighbour that has;
-        a passing gap, such as a cloud's, stays a gap.
+        `automatic` gives what `read` would give a cell of `grid` (by default, the finest
+        variable's) in that place. The others are `nearest`, `bilinear`, and `window`, the mean of
+        a square of that many cells a side. A place whose cell never has data takes the nearest
+        neighbour that has; a passing gap, such as a cloud's, stays a gap.
         """
         check_choice("METHOD", method, ("automatic", "nearest", "bilinear", "window"))
         variable = self.variable(name)
@@ -182,7 +179,7 @@ class Catalogue:
             grid = self.finest_grid(
                 each.name for each in self._variables.values() if not each.problem
             )
-        how = partial(_resampling, variable, method, grid, window)
+        how = partial(resampling_for, variable, method, grid, window)
         sampler = Sampler(variable, blends, self.files)
         inside = places.within(variable)
         with bounded_cache():
@@ -219,27 +216,9 @@ class Catalogue:
         lone = [variable for variable in chosen if variable.kind not in (None, "year")]
         return [variable for variable in chosen if variable.is_series] or lone
 
-    def _decode(self, name: str, change: Callable[..., Decoding]) -> None:
+    def _decode(self, name: str, change: Callable[[Decoding], Decoding]) -> None:
         variable = self.variable(name)
         variable.bands = [replace(each, decoding=change(each.decoding)) for each in variable.bands]
-
-    def _read_tile(self, variable: Variable, blend: Blend, tile: Grid, method: str) -> Floats:
-        if method == "sum":
-            layers = [
-                cell_totals(source, tile, partial(self._window, variable, part))
-                for source in variable.grids
-                if (part := on_grid(variable, blend, source))
-            ]
-            total = np.nansum([np.zeros(tile.shape), *layers], axis=0)
-            return np.where(np.isnan([np.full(tile.shape, np.nan), *layers]).all(0), np.nan, total)
-
-        def patches_on(source: Grid) -> list[Patch]:
-            return _cell_patches(source, tile, _resampling(variable, method, tile, 1, source))
-
-        return values_at(variable, blend, tile.size, patches_on, self.files).reshape(tile.shape)
-
-    def _window(self, variable: Variable, blend: Blend, window: Grid) -> Floats:
-        return next(blended_windows(variable, [blend], window, self.files))
 
     def _is_coast(self, variable: Variable, places: Places, suspect: Booleans) -> Booleans:
         """Which suspect places never have data. A few cloudy images cannot show that alone."""
@@ -278,19 +257,3 @@ def _blends(
     unserved = np.array([not blend for blend in serving], dtype=bool) & ~np.isnat(starts)
     chosen = np.array([position[blend] for blend in serving], dtype=int)
     return list(position), np.broadcast_to(chosen[period], count), starts[unserved]
-
-
-def _resampling(
-    variable: Variable, method: str, target: Grid | None, window: int, source: Grid
-) -> Resampling:
-    if method == "automatic":
-        return suited(source, target or source, variable.has_classes)
-    if method == "window":
-        return Resampling("mode" if variable.has_classes else "mean", window, window, snaps=True)
-    return Resampling("nearest" if variable.has_classes else method)
-
-
-@lru_cache(maxsize=8)
-def _cell_patches(source: Grid, tile: Grid, how: Resampling) -> list[Patch]:
-    """Kept, as a tile is read for one date after another."""
-    return patches(source, *source.to_pixel(*tile.centres(source.crs)), how)

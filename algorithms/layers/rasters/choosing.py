@@ -140,8 +140,9 @@ def _checked(grid: Grid, bounds: Bounds) -> Grid:
     units = "degrees" if degrees else "the units of the map's CRS (metres or feet, not degrees)"
     if grid.size > MAX_CELLS:
         raise AirshedError(
-            f"A CELL_SIZE of {size:g} gives {grid.width:,} × {grid.height:,} = {grid.size:,} cells, "
-            f"past the limit of {MAX_CELLS:,}. It is in {units}. Raise it, or narrow EXTENT."
+            f"A CELL_SIZE of {size:g} gives {grid.width:,} × {grid.height:,} = {grid.size:,} "
+            f"cells, past the limit of {MAX_CELLS:,}. It is in {units}. "
+            "Raise it, or narrow EXTENT."
         )
     if size > max(bounds[2] - bounds[0], bounds[3] - bounds[1]) * (1 + _ROUNDING):
         raise AirshedError(

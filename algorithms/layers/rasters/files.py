@@ -69,7 +69,7 @@ class OpenFiles(threading.local):
 
 @contextmanager
 def bounded_cache() -> Iterator[None]:
-    """Hold down GDAL's block cache, which otherwise grows to a twentieth of the machine's memory."""
+    """Hold down GDAL's block cache, which otherwise grows to 5% of the machine's memory."""
     with _cache_lock:
         _earlier_cache_sizes.append(gdal.GetCacheMax())
         gdal.SetCacheMax(min(gdal.GetCacheMax(), _CACHE_BYTES))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,8 @@ class Grid:
     column: int = 0
     row: int = 0
     """Where a tile starts in the grid that it was cut from."""
+    thinning: int = 1
+    """In a `thinned` grid, how many of the original's cells lie from one centre to the next."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -65,7 +68,7 @@ class Grid:
         """Some of the cells, or more than there are."""
         _, a, b, _, c, d = self.transform
         x, y = self.to_world(column, row)
-        return Grid(self.crs, (x, a, b, y, c, d), width, height, column, row)
+        return Grid(self.crs, (x, a, b, y, c, d), width, height, column, row, self.thinning)
 
     def tiles(self, side: int) -> list[Grid]:
         """Squares that cover the grid, row by row."""
@@ -85,14 +88,25 @@ class Grid:
         width, height = math.ceil(self.width / factor), math.ceil(self.height / factor)
         return Grid(self.crs, transform, width, height)
 
+    def thinned(self, max_cells: int) -> Grid:
+        """An even sample of at most `max_cells`, each of which reads as the cell at its centre."""
+        step = max(1, math.isqrt(self.size // max_cells)) | 1
+        while math.ceil(self.width / step) * math.ceil(self.height / step) > max_cells:
+            step += 2
+        width, height = math.ceil(self.width / step), math.ceil(self.height / step)
+        first = ((self.width - 1) % step // 2, (self.height - 1) % step // 2)
+        x, y = self.to_world(first[0] - step // 2, first[1] - step // 2)
+        _, a, b, _, c, d = (each * step for each in self.transform)
+        return Grid(self.crs, (x, a, b, y, c, d), width, height, thinning=step)
+
     def whole(self) -> Grid:
         """The same cells, as a grid of their own."""
         return replace(self, column=0, row=0)
 
-    def to_world(self, column: Floats | float, row: Floats | float) -> tuple[Floats, Floats]:
+    def to_world(self, column: Floats | float, row: Floats | float) -> tuple[Any, Any]:
         """Pixel coordinates in the grid's CRS."""
         x, a, b, y, c, d = self.transform
-        return x + a * column + b * row, y + c * column + d * row  # type: ignore[return-value]
+        return x + a * column + b * row, y + c * column + d * row
 
     def to_pixel(self, x: Floats, y: Floats, crs_wkt: str = "") -> tuple[Floats, Floats]:
         """The pixel coordinates of points, however their longitudes are written."""

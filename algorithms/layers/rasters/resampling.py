@@ -13,8 +13,8 @@ from ....core.arrays import Floats, Integers
 from .grid import Grid
 from .projection import same_crs
 
-_LARGEST_WINDOW = 2**22
-_WINDOW_PER_PLACE = 2**16
+_LARGEST_WINDOW = 2**21
+_WINDOW_PER_PLACE = 2**15
 _FINER_FROM = 1.5
 _ROUNDING = 1e-6
 
@@ -124,7 +124,7 @@ def summed_area(cells: Floats) -> Floats:
 
 
 def patches(source: Grid, column: Floats, row: Floats, how: Resampling) -> list[Patch]:
-    """The places that lie on the source, in groups whose windows are small and not mostly idle."""
+    """The places that lie on the source, in groups."""
     # A place on the line between two cells must not change sides with rounding.
     if how.method == "nearest" or how.snaps:
         column, row = column + _ROUNDING, row + _ROUNDING
@@ -133,12 +133,13 @@ def patches(source: Grid, column: Floats, row: Floats, how: Resampling) -> list[
     places = np.flatnonzero(source.holds(column, row))
     if not len(places):
         return []
-    return list(_split(source, places, column[places], row[places], how))
+    return list(split(source, places, column[places], row[places], how))
 
 
-def _split(
+def split(
     source: Grid, places: Integers, column: Floats, row: Floats, how: Resampling
 ) -> Iterator[Patch]:
+    """Halve the places until each group's window is small, and not mostly idle."""
     reach = (0, 0) if how.method == "nearest" else (how.width / 2 + 1e-3, how.height / 2 + 1e-3)
     left, top = math.floor(column.min() - reach[0]), math.floor(row.min() - reach[1])
     right, bottom = math.floor(column.max() + reach[0]), math.floor(row.max() + reach[1])
@@ -150,7 +151,7 @@ def _split(
     along = column if np.ptp(column) > np.ptp(row) else row
     first = along <= (along.min() + along.max()) / 2
     for half in (first, ~first):
-        yield from _split(source, places[half], column[half], row[half], how)
+        yield from split(source, places[half], column[half], row[half], how)
 
 
 def _footprint(source: Grid, target: Grid) -> tuple[float, float]:
@@ -162,7 +163,7 @@ def _footprint(source: Grid, target: Grid) -> tuple[float, float]:
     across = column[1:] - column[0]
     if source.circles_the_globe:
         across = (across + source.width / 2) % source.width - source.width / 2
-    steps = 100 * np.array([across, row[1:] - row[0]])
+    steps = 100 / target.thinning * np.array([across, row[1:] - row[0]])
     if not np.isfinite(steps).all():
         return 1.0, 1.0
     height = float(np.hypot(*steps[1]))
@@ -173,5 +174,18 @@ def _aligned(source: Grid, target: Grid) -> bool:
     """Whether the target's cells are cells of the source."""
     if not same_crs(source.crs, target.crs) or _footprint(source, target) != (1, 1):
         return False
-    centre = np.array(source.to_pixel(*target.to_world(np.array([0.5]), np.array([0.5]))))
-    return bool(np.abs(centre % 1 - 0.5).max() < 1e-3)
+    ends = np.array([[0.5, target.width - 0.5], [0.5, target.height - 0.5]])
+    return bool(np.abs(np.array(source.to_pixel(*target.to_world(*ends))) % 1 - 0.5).max() < 0.01)
+
+
+@lru_cache(maxsize=256)
+def as_window(source: Grid, target: Grid) -> Grid | None:
+    """The target as a window of the source, if it is one and so needs no resampling."""
+    if target.thinning > 1 or not _aligned(source, target):
+        return None
+    corners = np.array([[0.5, target.width - 0.5, 0.5], [0.5, 0.5, target.height - 0.5]])
+    pixels = np.array(source.to_pixel(*target.to_world(*corners)))
+    offsets = np.round(pixels - corners)
+    if np.ptp(offsets, axis=1).any():
+        return None
+    return source.window(int(offsets[0, 0]), int(offsets[1, 0]), target.width, target.height)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....core.arrays import Booleans, Floats, Integers, Times
-from .blending import blended_windows, mosaic, on_grid
+from .blending import MEAN, mosaic, on_grid
 from .files import OpenFiles
 from .grid import Grid
 from .projection import transform_points
@@ -107,7 +107,7 @@ class Sampler:
                 continue
             rows = rows[np.argsort(blend[rows], kind="stable")]
             wanted, firsts = np.unique(blend[rows], return_index=True)
-            windows = blended_windows(
+            windows = MEAN.windows(
                 self.variable, [parts[each] for each in wanted], patch.window, self.files
             )
             for group, cells in zip(np.split(rows, firsts[1:]), windows):

@@ -18,6 +18,7 @@ from .files import open_raster, quietly
 from .grid import Grid
 from .netcdf import along_axes
 from .projection import WGS84
+from .writer import MADE_FOR
 
 SUFFIXES = (".tif", ".tiff", ".vrt", ".img", ".asc", ".nc", ".nc4", ".hdf", ".h5", ".he5")
 
@@ -106,6 +107,8 @@ def _bands_of(dataset: gdal.Dataset, source: str, named: DatedName, notes: list[
             blends=is_modis,
             is_integer="Float" not in gdal.GetDataTypeName(band.DataType),
             has_legend=bool(band.GetCategoryNames()),
+            is_interleaved=dataset.GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL",
+            made_for=dataset.GetMetadataItem(MADE_FOR) or "",
         )
         for band in stored
     ]

@@ -19,6 +19,7 @@ NODATA = -9999.0
 BLOCK = 256
 """Tiles whose side is a multiple of this are written fastest, and make the smallest file."""
 MAX_BANDS = 65_535
+MADE_FOR = "AIRSHED_MAP_OF"
 
 _OPTIONS = "TILED=YES INTERLEAVE=BAND COMPRESS=DEFLATE ZLEVEL=1 PREDICTOR=3 BIGTIFF=IF_SAFER"
 
@@ -26,7 +27,9 @@ _OPTIONS = "TILED=YES INTERLEAVE=BAND COMPRESS=DEFLATE ZLEVEL=1 PREDICTOR=3 BIGT
 class RasterWriter:
     """A context manager for one thread. The file appears only if the block ends without error."""
 
-    def __init__(self, path: str | Path, grid: Grid, band_descriptions: Sequence[str]) -> None:
+    def __init__(
+        self, path: str | Path, grid: Grid, band_descriptions: Sequence[str], made_for: str = ""
+    ) -> None:
         if not 0 < len(band_descriptions) <= MAX_BANDS:
             raise AirshedError(
                 f"A GeoTIFF holds 1 to {MAX_BANDS:,} bands, not {len(band_descriptions):,}. "
@@ -34,6 +37,7 @@ class RasterWriter:
             )
         self._path, self._grid, self._descriptions = Path(path), grid, band_descriptions
         self._partial = self._path.with_name(f".{self._path.name}.part")
+        self._metadata = {MADE_FOR: made_for} if made_for else {}
         self._problem = f"{path} cannot be written"
 
     def __enter__(self) -> RasterWriter:
@@ -86,6 +90,7 @@ class RasterWriter:
         if self._dataset is None:
             raise RuntimeError(gdal.GetLastErrorMsg())
         self._dataset.SetGeoTransform(grid.transform)
+        self._dataset.SetMetadata(self._metadata)
         if grid.crs:
             self._dataset.SetSpatialRef(reference(grid.crs))
         for number, description in enumerate(self._descriptions, 1):
