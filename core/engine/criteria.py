@@ -20,6 +20,7 @@ CRITERIA = {
 """Each criterion, and its name in reports."""
 HELD_OUT = ("cv", "buffered")
 
+_SPARE_ROWS = 8
 _STATIONS_MEASURED = 256
 
 
@@ -43,8 +44,8 @@ def information(criterion: str, rows: int, mean_square: ArrayLike, trace: ArrayL
 
 def score(criterion: str, rows: int, mean_square: Floats, trace: Floats) -> Floats:
     """`information`, but infinite where the fit is too near saturation to be judged by it."""
-    # AIC and BIC fall without limit as the fit comes to pass through every row.
-    most = min(rows / 2 if criterion in ("aic", "bic") else rows, rows - 2)
+    # Only AICc and CV rise as a fit comes to pass through every row, and unsurely if rows are few.
+    most = max(rows / 2, rows - _SPARE_ROWS) if criterion in ("aicc", "cv") else rows / 2
     return np.where(trace < most, information(criterion, rows, mean_square, trace), np.inf)
 
 

@@ -43,7 +43,7 @@ class Diagnostics(Estimates):
 def estimate(
     regression: LocalRegression, bandwidth: float, coords: Floats, design: Floats, units: Floats
 ) -> Estimates:
-    """The fits at any places. `units` is the matrix that gives coefficients their original units."""
+    """The fits at any places. The matrix `units` gives coefficients their original units."""
 
     def finish(rows: Integers, sums: Floats) -> Floats:
         return np.vstack(_Fits(regression, sums, design[rows].T).estimates(units))

@@ -29,6 +29,11 @@ class Ladder:
         rungs = low * (high / low) ** (np.arange(steps + 1) / steps)
         return cls(np.unique(np.rint(rungs) if whole else rungs), whole)
 
+    def allowed(self, values: Floats) -> Floats:
+        """The nearest values that may be taken, ascending."""
+        values = np.clip(values, self.rungs[0], self.rungs[-1])
+        return np.unique(np.rint(values) if self.whole else values)
+
 
 def minimise(
     measure: Callable[[Floats], Floats],

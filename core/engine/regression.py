@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -42,6 +42,11 @@ class LocalRegression:
         return Sites.of(self.coords, self.ground)
 
     @cached_property
+    def stations(self) -> Sites:
+        """The rows' distinct places on the ground."""
+        return Sites.of(self.ground, self.ground)
+
+    @cached_property
     def products(self) -> Floats:
         """Each row's own moments."""
         return pack(self.design, self.target)
@@ -76,18 +81,42 @@ class LocalRegression:
         """The local fit's value at each place."""
         return self.at(bandwidth, coords, lambda rows, sums: self.solve(sums, design[rows].T).value)
 
-    def predict_without_own_station(self, bandwidth: float) -> Floats:
+    def leave_one_out(self, bandwidth: float) -> Floats:
         """Each training row's value, from the rows of the other stations alone."""
-        station = Sites.of(self.ground, self.ground).of_row
-        own = (membership(station) @ self.products).T
+        own = self.stations.totals(self.products).T
         priors = self.prior_from(own.sum(axis=1, keepdims=True) - own)
+        rows = np.arange(len(self.target))
+        return self.held_out(self.sites, np.array([bandwidth]), rows, 0.0, priors)[0]
 
-        def finish(rows: Integers, sums: Floats) -> Floats:
-            return self.solve(sums[:, 0], self.design[rows].T, priors[:, station[rows]]).value
+    def held_out(
+        self,
+        sites: Sites,
+        bandwidths: Floats,
+        rows: Integers,
+        buffer: float,
+        priors: Floats | None = None,
+    ) -> Floats:
+        """The rows' values at each bandwidth, without the stations within `buffer` of their own."""
+        places = Places(self.coords[rows], self.ground[rows], buffer)
+        finish = self._as_cells(rows, priors)
+        return local_moments(sites, self.products, self.kernel, bandwidths, places, finish)
 
-        places = Places(self.coords, self.ground)
-        bandwidths = np.array([bandwidth])
-        return local_moments(self.sites, self.products, self.kernel, bandwidths, places, finish)
+    def moved(self, coords: Floats) -> LocalRegression:
+        """The same rows at other coordinates."""
+        moved = replace(self, coords=coords)
+        moved.products = self.products
+        return moved
+
+    def _as_cells(
+        self, rows: Integers, priors: Floats | None
+    ) -> Callable[[Integers, Floats], Floats]:
+        def finish(some: Integers, sums: Floats) -> Floats:
+            each = np.tile(rows[some], sums.shape[1])
+            prior = None if priors is None else priors[:, self.stations.of_row[each]]
+            solution = self.solve(sums.reshape(len(sums), -1), self.design[each].T, prior)
+            return solution.value.reshape(sums.shape[1:])
+
+        return finish
 
     def solve(self, moments: Floats, x: Floats, prior: Floats | None = None) -> Solution:
         """The steadied fits with these moments, at these predictors."""
@@ -107,6 +136,31 @@ class LocalRegression:
     @cached_property
     def _prior(self) -> Floats:
         return self.prior_from(self.products.sum(axis=0)[:, None])
+
+
+class TimeRegression(LocalRegression):
+    """A regression whose sites are dates, each of which holds the rows of many stations."""
+
+    def held_out(
+        self,
+        sites: Sites,
+        bandwidths: Floats,
+        rows: Integers,
+        buffer: float,
+        priors: Floats | None = None,
+    ) -> Floats:
+        stations, totals = self.stations, sites.totals(self.products)
+        dates = replace(sites, of_row=np.arange(len(sites)))
+        values = np.empty((len(bandwidths), len(rows)))
+        for station in np.unique(stations.of_row[rows]):
+            apart = np.linalg.norm(stations.coords - stations.coords[station], axis=1)
+            zone = np.flatnonzero((apart <= buffer)[stations.of_row])
+            rest = totals - membership(sites.of_row[zone], len(sites)) @ self.products[zone]
+            rest[rest[:, 0] == 0] = 0
+            own = stations.of_row[rows] == station
+            places, finish = Places(self.coords[rows[own]]), self._as_cells(rows[own], priors)
+            values[:, own] = local_moments(dates, rest, self.kernel, bandwidths, places, finish)
+        return values
 
 
 @dataclass(frozen=True)

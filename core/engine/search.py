@@ -58,7 +58,7 @@ class Search:
     criterion: str
     buffer: float = 0.0
     pairs: float = 5e7
-    """The (row, neighbour) pairs that one bandwidth may cost; past it, a sample of rows is scored."""
+    """The pairs of row and neighbour that a bandwidth may cost; past that, rows are sampled."""
 
     def run(self) -> tuple[Curve, Curve]:
         """The scan, and the close look that decides."""
@@ -66,16 +66,15 @@ class Search:
         if everything:
             curve = self.refine(self.ladder.rungs, self.sample(None))
             return curve, curve
-        scan = self.scan(_SCAN_ROWS * max(len(self.regression.target) // 10_000, 1) ** 0.5)
+        scan = self.scan(self.scan_sample(_SCAN_ROWS))
         margin = _SCAN_MARGIN * len(self.regression.target) / scan.rows
         good = np.flatnonzero(scan.scores <= scan.scores.min() + margin)
         start = scan.bandwidths[good[0] : good[-1] + 1]
         return scan, self.refine(start, self.sample(self.affordable(scan.best or start[-1])))
 
-    def scan(self, size: float, rungs: Floats | None = None) -> Curve:
+    def scan(self, rows: Integers) -> Curve:
         """Rough scores of every rung, from a sample of rows."""
-        rows = self.sample(size)
-        rungs = self.ladder.rungs if rungs is None else rungs
+        rungs = self.ladder.rungs
         keep = _SCAN_SITES_KEPT if len(self.regression.sites) > 1_500 else None
         return Curve(rungs, self.scores(rungs, rows, keep), len(rows))
 
@@ -94,6 +93,10 @@ class Search:
         met = min(neighbours_at(sites, kernel, bandwidth) * kernel.reach**2, len(sites))
         return max(self.pairs / max(met, 200), 8_000)
 
+    def scan_sample(self, size: int) -> Integers:
+        """`size` rows for a scan, or somewhat more of a large table."""
+        return self.sample(size * max(len(self.regression.target) / 20_000, 1) ** 0.5)
+
     def sample(self, size: float | None) -> Integers:
         """Rows spread over the whole network, whatever their order in the table."""
         count = len(self.regression.target)
@@ -109,7 +112,7 @@ class Search:
         )
 
     def constant_terms(self, bandwidth: float) -> Integers:
-        """The terms that are constant, or follow from others, among ample neighbours of some row."""
+        """The terms that are constant, or redundant, among ample neighbours of some row."""
         regression = self.regression
 
         def finish(_: Integers, sums: Floats) -> Floats:
@@ -134,7 +137,9 @@ class Search:
 
         def finish(some: Integers, sums: Floats) -> Floats:
             systems = Systems(sums.reshape(len(sums), -1))
-            value, leverage = systems.predict(_repeated(regression.design[rows[some]], sums))
+            value, leverage = systems.predict(
+                np.tile(regression.design[rows[some]].T, sums.shape[1])
+            )
             leverage[systems.singular.any(axis=0)] = np.inf
             return np.stack([value, leverage]).reshape(2, *sums.shape[1:])
 
@@ -148,35 +153,13 @@ class Search:
             trace[(leverage > 1 - 1e-9).any(axis=1)] = np.inf
             errors /= np.maximum(1 - leverage, 1e-9)
         mean_square = np.square(errors).mean(axis=1)
-        defined = trace < count - 2
+        defined = trace < count / 2
         if self.criterion == "buffered" and defined.any():
-            held_out = self._buffered_errors(sites, bandwidths[defined], rows)
-            mean_square[defined] = np.square(held_out).mean(axis=1)
+            held_out = regression.held_out(sites, bandwidths[defined], rows, self.buffer)
+            mean_square[defined] = np.square(regression.target[rows] - held_out).mean(axis=1)
         return criteria.score(self.criterion, count, mean_square, np.minimum(trace, count))
-
-    def _buffered_errors(self, sites: Sites, bandwidths: Floats, rows: Integers) -> Floats:
-        places = Places(self.regression.coords[rows], self.regression.ground[rows], self.buffer)
-        return self._errors(sites, self.regression.products, bandwidths, places, rows)
-
-    def _errors(
-        self, sites: Sites, products: Floats, bandwidths: Floats, places: Places, rows: Integers
-    ) -> Floats:
-        """The errors of predicting rows as cells are predicted."""
-        regression = self.regression
-
-        def finish(some: Integers, sums: Floats) -> Floats:
-            x = _repeated(regression.design[rows[some]], sums)
-            return regression.solve(sums.reshape(len(sums), -1), x).value.reshape(sums.shape[1:])
-
-        value = local_moments(sites, products, regression.kernel, bandwidths, places, finish)
-        return np.asarray(regression.target[rows] - value)
 
     @cached_property
     def _in_order(self) -> Integers:
         regression = self.regression
         return np.lexsort([regression.target, *regression.coords.T[::-1], *regression.ground.T])
-
-
-def _repeated(design: Floats, sums: Floats) -> Floats:
-    """The places' predictors, once for each bandwidth."""
-    return np.tile(design.T, sums.shape[1])

@@ -59,7 +59,7 @@ class Sites:
             leaves = _leaves(self.coords, size)
             group[leaves] = np.arange(len(leaves))[:, None]
             _, group, counts = np.unique(group, return_inverse=True, return_counts=True)
-            sums = membership(group)
+            sums = membership(group, len(counts))
             coords, ground = (sums @ each / counts[:, None] for each in (self.coords, self.ground))
             self._merged[size] = Sites(coords, group[self.of_row], ground, len(counts) / len(self))
         return self._merged[size]
@@ -77,13 +77,13 @@ class Sites:
 
     @cached_property
     def _membership(self) -> csr_matrix:
-        return membership(self.of_row)
+        return membership(self.of_row, len(self))
 
 
-def membership(group: Integers) -> csr_matrix:
+def membership(group: Integers, groups: int) -> csr_matrix:
     """The matrix that sums rows by group."""
     count = len(group)
-    return csr_matrix((np.ones(count), group, np.arange(count + 1))).T
+    return csr_matrix((np.ones(count), group, np.arange(count + 1)), (count, groups)).T
 
 
 def spread(count: int, size: int) -> Integers:

@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Booleans, Floats, Integers
 
 # A term is singular once the earlier ones explain all but this share of its sum of squares.
-_SINGULAR_SHARE = 1e-10
+SINGULAR_SHARE = 1e-10
 
 
 def pack(design: Floats, target: Floats) -> Floats:
@@ -60,7 +60,7 @@ class Systems:
         # With b as a last row under A, factorising leaves L⁻¹b in that row.
         factor = moments[_positions(len(moments))[:, :-1]]
         self.terms = factor.shape[1]
-        least = _SINGULAR_SHARE * np.einsum("jjb->jb", factor[:-1])
+        least = SINGULAR_SHARE * np.einsum("jjb->jb", factor[:-1])
         self._reciprocal = np.empty(factor.shape[1:])
         for j in range(self.terms):
             column = factor[j:, j]
@@ -82,12 +82,22 @@ class Systems:
 
     def predict(self, x: Floats) -> tuple[Floats, Floats]:
         """xᵀβ and the leverage xᵀA⁻¹x, which need only the forward solve."""
-        half = np.array(x, order="C")
+        half = self.forward(x[None])[0]
+        return np.einsum("kb,kb->b", half, self.explained), np.einsum("kb,kb->b", half, half)
+
+    @property
+    def explained(self) -> Floats:
+        """L⁻¹b."""
+        return self._factor[-1]
+
+    def forward(self, vectors: Floats) -> Floats:
+        """L⁻¹v for each of some (vector, term, problem)."""
+        half = np.array(vectors, order="C")
         for j in range(self.terms):
             if j:
-                half[j] -= np.einsum("kb,kb->b", self._factor[j, :j], half[:j])
-            half[j] *= self._reciprocal[j]
-        return np.einsum("kb,kb->b", half, self._factor[-1]), np.einsum("kb,kb->b", half, half)
+                half[:, j] -= np.einsum("kb,ikb->ib", self._factor[j, :j], half[:, :j])
+            half[:, j] *= self._reciprocal[j]
+        return half
 
     def coefficients(self) -> Floats:
         """β, a row per term."""

@@ -5,7 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from ..arrays import Floats
+from ..engine import Search
+from ..engine.additions import addition_scores
 from ..observations import Observations
 from .local import LocalModel
 
@@ -17,7 +21,6 @@ class GWR(LocalModel):
     `bandwidth` is a number of stations if `adaptive`, else metres. If it is `None`, the one that
     is best by `criterion` is searched for: `aicc`, `aic`, `bic`, `cv` or, for a map, `buffered`.
 
-    >>> import numpy as np
     >>> from airshed.core.observations import from_arrays
     >>> rng = np.random.default_rng(0)
     >>> xy, aod = rng.uniform(0, 1e5, (200, 2)), rng.uniform(0, 1, 200)
@@ -30,5 +33,36 @@ class GWR(LocalModel):
 
     title: ClassVar[str] = "Geographically weighted regression"
 
+    _like = None  # type: GWR | None
+
     def _coords(self, places: Observations) -> Floats:
         return places.coords
+
+    def fit_near(self, observations: Observations, like: GWR) -> GWR:
+        """`fit`, searching downhill from the bandwidth of a like model of the same rows."""
+        self._forget()
+        self._like = like
+        self._fit(observations)
+        del self._like
+        return self
+
+    def score(self, criterion: str) -> float:
+        """An information criterion at the fitted bandwidth; infinite if the fit is singular."""
+        regression, bandwidth = self._fitted
+        search = Search(regression, criterion)
+        return float(search.scores(np.array([bandwidth]), search.sample(None))[0])
+
+    def scores_with(self, columns: Floats, criterion: str) -> Floats:
+        """For each further predictor, the criterion with it, at this bandwidth or a wider one."""
+        regression, bandwidth = self._fitted
+        widths = [bandwidth] if self.bandwidth else bandwidth * np.array([1.0, 1.4])
+        return addition_scores(regression, columns, np.array(widths), criterion).min(axis=1)
+
+    def _choose_bandwidth(self, observations: Observations) -> float | None:
+        if self._like is None or self._like.bandwidth_ is None or self.bandwidth is not None:
+            return super()._choose_bandwidth(observations)
+        self.buffer_ = self._like.buffer_
+        search, last = self._search(), self._like.bandwidth_
+        start = search.ladder.allowed(last * np.array([0.85, 1.0, 1.2]))
+        close = search.refine(start, search.sample(search.affordable(last)), rounds=2)
+        return self._record(close, close)

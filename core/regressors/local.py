@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -16,9 +17,8 @@ from ..exhibits import Exhibit, Lines
 from ..models import Summary
 from ..observations import Observations
 from .linear import LinearFit, mapped_columns, term_columns
-from .weighting import Weighted, buffer_for, station_coords
+from .weighting import GLOBAL_NOTE, Weighted, buffer_for, station_coords
 
-_GLOBAL_NOTE = "No bandwidth gives a sound local fit on so few rows, so one equation serves all."
 _STEADIED_NOTE = (
     "At some rows the bandwidth holds too few distinct neighbours to fix every coefficient; "
     "there the slopes lean on the global fit."
@@ -39,6 +39,8 @@ class LocalModel(Weighted):
     bandwidth: float | None = None
     criterion: str = "aicc"
 
+    _engine: ClassVar[type[LocalRegression]] = LocalRegression
+
     def __post_init__(self) -> None:
         self._check(self.criterion, self.bandwidth)
 
@@ -55,7 +57,7 @@ class LocalModel(Weighted):
         self.buffer_ = 0.0
         self.bandwidth_ = self._choose_bandwidth(observations)
         if self.bandwidth_ is None:
-            self.notes_.append(_GLOBAL_NOTE)
+            self.notes_.append(GLOBAL_NOTE)
 
     def predict(self, places: Observations) -> Floats:
         regression, bandwidth = self._fitted
@@ -64,10 +66,10 @@ class LocalModel(Weighted):
         design = self.design_.matrix(places)
         return self.level_ + regression.predict(bandwidth, self._coords(places), design)
 
-    def predict_without_own_station(self) -> Floats:
+    def leave_one_out(self) -> Floats:
         """Each training row's prediction from the other stations' rows, at the fitted bandwidth."""
         regression, bandwidth = self._fitted
-        return self.level_ + regression.predict_without_own_station(bandwidth)
+        return self.level_ + regression.leave_one_out(bandwidth)
 
     def details(self, places: Observations) -> dict[str, Floats]:
         estimates = self._estimates(places)
@@ -142,11 +144,14 @@ class LocalModel(Weighted):
 
     def _term_columns(self, estimates: inference.Estimates) -> dict[str, Floats]:
         fit, terms = self._linear_fit, self.design_.terms
-        coefficients = estimates.coefficients.copy()
-        coefficients[0] += self.level_
         errors = np.sqrt(fit.variance * np.maximum(estimates.variances, 0))
         critical = inference.critical_t(len(fit.target) - 1, fit.influence.sum() / len(terms))
-        return term_columns(terms, coefficients, errors, critical)
+        return term_columns(terms, self._coefficients(estimates), errors, critical)
+
+    def _coefficients(self, estimates: inference.Estimates) -> Floats:
+        coefficients = estimates.coefficients.copy()
+        coefficients[0] += self.level_
+        return coefficients
 
     def _obstacles(self) -> list[str]:
         """Notes on the predictors that kept the search from a narrower bandwidth."""
@@ -194,7 +199,7 @@ class LocalModel(Weighted):
     def _regression_at(self, coords: Floats) -> LocalRegression:
         training = self.training_
         design, target = self.design_.matrix(training), training.target - self.level_
-        return LocalRegression(coords, station_coords(training), design, target, self._kernel())
+        return self._engine(coords, station_coords(training), design, target, self._kernel())
 
     @cached_property
     def _regression(self) -> LocalRegression:

@@ -47,6 +47,11 @@ class OLS(Model):
         matrix = design.matrix(observations)
         self.coefficients_ = np.linalg.lstsq(matrix, observations.target, rcond=None)[0]
 
+    @property
+    def names_(self) -> list[str]:
+        """The predictors in the equation."""
+        return self.design_.names
+
     def predict(self, places: Observations) -> Floats:
         return np.asarray(self.design_.matrix(places) @ self.coefficients_)
 

@@ -17,6 +17,8 @@ MAX_PREDICTORS = 60
 MAX_MOMENTS = 150_000_000
 """Rows × (predictors + 2)(predictors + 3)/2: a million rows of 14 predictors."""
 
+GLOBAL_NOTE = "No bandwidth gives a sound local fit on these rows, so one equation serves all."
+
 
 @dataclass(eq=False)
 class Weighted(Model):

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from airshed.core.observations import from_arrays
-from airshed.core.regressors import GWR
+from airshed.core.regressors import GWR, MGWR
 from support.data import data_path
 
 PREDICTORS = ["PctRural", "PctPov", "PctBlack"]
@@ -62,3 +62,26 @@ def test_local_collinearity_matches_mgwr():
     assert_allclose(vif, pd.read_csv(data_path("georgia/mgwr/local_vif.csv")), rtol=1e-6)
     expected = pd.read_csv(data_path("georgia/mgwr/local_cn.csv"))["0"]
     assert_allclose(columns["local_cn"], expected, rtol=1e-6)
+
+
+MULTISCALE = ["PctFB", "PctBlack", "PctRural"]
+
+
+def test_mgwr_matches_its_reference_at_the_same_bandwidths():
+    rows = georgia(MULTISCALE)
+    summary = MGWR(bandwidths=[92, 101, 136, 158]).fit(rows).summary()
+    expected = pd.read_csv(data_path("georgia/mgwr/georgia_mgwr_results.csv"))
+    assert summary.statistics["AICC_STANDARDISED"] == pytest.approx(297.120, abs=1e-3)
+    # The reference stopped back-fitting short of convergence, at a change of 1e-5.
+    for index, term in enumerate(["intercept", *MULTISCALE]):
+        assert_allclose(summary.columns[f"std_b_{term}"], expected[f"X{index}"], atol=1e-4)
+        assert_allclose(summary.columns[f"std_se_{term}"], expected[f"X{index}_bse"], atol=5e-5)
+        if index:
+            flagged = expected[f"X{index}_filter_tvalues"] != 0
+            assert_allclose(summary.columns[f"sig_{term}"], flagged)
+    standardised = (summary.fitted - rows.target.mean()) / rows.target.std()
+    assert_allclose(standardised, expected.predy, atol=1e-4)
+
+
+def test_the_mgwr_search_ends_no_higher_than_its_reference():
+    assert MGWR().fit(georgia(MULTISCALE)).summary().statistics["AICC_STANDARDISED"] < 297.125

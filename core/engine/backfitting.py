@@ -1,0 +1,148 @@
+"""An additive model y = Σ βⱼ(u) xⱼ, in which each term has a smoother of its own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, gmres
+
+from ..arrays import Floats, Integers
+from ..progress import checkpoint
+from .moments import Places, local_moments, neighbours_at, split, weigh
+from .regression import LocalRegression, Solution
+from .sites import Sites
+
+EXACT_ROWS = 3_000
+"""With more sites, wide kernels see them merged; with more rows, inference is estimated."""
+
+_SITES_KEPT = {"bisquare": 200, "gaussian": 50, "exponential": 50}
+_WEIGHTS_HELD = 120_000_000
+_KRYLOV_NUMBERS = 30_000_000
+
+
+def sites_for(regression: LocalRegression, bandwidth: float) -> Sites:
+    """The sites as a term's kernel of this width sees them."""
+    if len(regression.sites) <= EXACT_ROWS:
+        return regression.sites
+    return regression.sites_for(bandwidth, _SITES_KEPT[regression.kernel.shape])
+
+
+def term_at(x: Floats, squares: Floats, products: Floats, mean: Floats | float) -> Floats:
+    """A term's coefficient Σ w x r / Σ w x² away from the stations, steadied towards its mean."""
+    shape = np.broadcast(x, squares).shape
+    moments = np.stack([squares, products, squares]).reshape(3, -1)
+    prior = np.stack(np.broadcast_arrays(1.0, mean, squares)).reshape(3, -1)
+    solution = Solution.steadied(moments, np.broadcast_to(x, shape).reshape(1, -1), prior, 1.0)
+    return solution.systems.coefficients().reshape(shape)
+
+
+@dataclass(eq=False)
+class Smoother:
+    """The weights W among the training rows, held in memory if there is room."""
+
+    regression: LocalRegression
+    bandwidth: float
+
+    def __matmul__(self, values: Floats) -> Floats:
+        checkpoint()
+        own, sources = self.regression.sites, self._sources
+        if self._blocks is None:
+            kernel, places = self.regression.kernel, Places(own.coords)
+            sums = local_moments(
+                sources, values, kernel, np.array([self.bandwidth]), places, lambda _, s: s[:, 0]
+            )
+            return sums.T[own.of_row]
+        totals, sums = sources.totals(values), np.empty((len(own), values.shape[1]))
+        for block, near, weights in self._blocks:
+            sums[block] = weights @ totals.take(near, axis=0)
+        return sums.take(own.of_row, axis=0)
+
+    def dense(self) -> Floats:
+        """W itself."""
+        own, sources = self.regression.sites, self._sources
+        matrix = np.zeros((len(own), len(sources)))
+        for block, near, weights in self._blocks or self._weigh():
+            matrix[block[:, None], near] = weights
+        return matrix.take(own.of_row, axis=0).take(sources.of_row, axis=1)
+
+    @cached_property
+    def _sources(self) -> Sites:
+        return sites_for(self.regression, self.bandwidth)
+
+    @cached_property
+    def _blocks(self) -> list[tuple[Integers, Integers, Floats]] | None:
+        sources, kernel = self._sources, self.regression.kernel
+        met = 2 * neighbours_at(sources, kernel, self.bandwidth) * kernel.reach**2
+        size = min(met, len(sources)) * len(self.regression.sites)
+        return self._weigh() if size * self.regression.design.shape[1] < _WEIGHTS_HELD else None
+
+    def _weigh(self) -> list[tuple[Integers, Integers, Floats]]:
+        sources, kernel = self._sources, self.regression.kernel
+        places, bandwidths = Places(self.regression.sites.coords), np.array([self.bandwidth])
+        return [
+            (block, near, weights[0])
+            for block in split(sources, kernel, self.bandwidth, places)
+            for _, near, weights in weigh(sources, kernel, bandwidths, places.take(block))
+        ]
+
+
+@dataclass(eq=False)
+class Backfit:
+    """Solves βⱼ = Wⱼ(xⱼ rⱼ) / Wⱼ(xⱼ²) for all terms, where rⱼ is y less the other terms.
+
+    Coefficients are (term, row, target), since several targets may be solved at once.
+    """
+
+    regression: LocalRegression
+    bandwidths: Floats
+    known: dict[float, Smoother] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.known = {
+            bandwidth: self.known.get(bandwidth) or Smoother(self.regression, bandwidth)
+            for bandwidth in self.bandwidths
+        }
+        self.smoothers = [self.known[bandwidth] for bandwidth in self.bandwidths]
+        self.x = np.ascontiguousarray(self.regression.design.T)[..., None]
+        self.squares = np.maximum([w @ x**2 for w, x in zip(self.smoothers, self.x)], 1e-100)
+
+    def solve(self, targets: Floats, start: Floats | None, tolerance: float) -> Floats:
+        """The coefficients, changed by under `tolerance` in root mean square by one more sweep."""
+        shape = (len(self.x), *targets.shape)
+        coefficients = np.zeros(shape) if start is None else start
+        size = coefficients.size
+
+        def unswept(change: Floats) -> Floats:
+            return np.ravel(change) - self._sweep(change.reshape(shape), 0.0).ravel()
+
+        # Plain sweeps crawl where terms are collinear. GMRES on the sweep does not.
+        operator = LinearOperator((size, size), unswept, dtype=float)
+        memory, enough = int(np.clip(_KRYLOV_NUMBERS // size, 10, 150)), tolerance * size**0.5
+        for _ in range(12):
+            change = (self._sweep(coefficients, targets) - coefficients).ravel()
+            if np.linalg.norm(change) <= enough:
+                break
+            step = gmres(operator, change, atol=enough / 2, restart=memory, maxiter=1)[0]
+            coefficients = coefficients + step.reshape(shape)
+        return coefficients
+
+    def partial_residuals(self, coefficients: Floats) -> Floats:
+        """Each term's rⱼ for the regression's own target, as (term, row)."""
+        parts = (self.x * coefficients)[..., 0]
+        return np.asarray(self.regression.target - parts.sum(axis=0) + parts)
+
+    def traces(self) -> Floats:
+        """The trace of each term's smoother, taken alone."""
+        return np.asarray((self.x**2 / self.squares).sum(axis=(1, 2)))
+
+    def _sweep(self, coefficients: Floats, targets: Floats | float) -> Floats:
+        parts = self.x * coefficients
+        residuals = targets - parts.sum(axis=0)
+        swept = np.empty_like(parts)
+        for term, (weights, x) in enumerate(zip(self.smoothers, self.x)):
+            residuals += parts[term]
+            np.divide(weights @ (x * residuals), self.squares[term], out=swept[term])
+            residuals -= x * swept[term]
+        return swept

@@ -1,0 +1,129 @@
+"""Traces and standard errors of an additive model, whose coefficients are βⱼ = Rⱼ y."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lu_factor, lu_solve
+
+from ..arrays import Floats
+from ..parallel import map_tasks, stream_tasks
+from ..progress import checkpoint
+from .backfitting import EXACT_ROWS, Backfit, sites_for
+from .moments import Places, local_moments
+
+_EXACT_NUMBERS = 100_000_000
+_RIDGE = 1e-8
+_COLUMNS_AT_ONCE = 1_000
+_PROBES, _PROBES_AT_ONCE = 192, 24
+
+
+@dataclass(frozen=True)
+class Operators:
+    """What inference needs of each Rⱼ, as (term, row)."""
+
+    influence: Floats
+    """xⱼ times the diagonal of Rⱼ. A term's sum is its effective number of parameters."""
+    variances: Floats
+    """The diagonal of RⱼRⱼᵀ, and last that of the combination of terms that was asked for."""
+    is_exact: bool
+
+
+def operators(backfit: Backfit, combination: Floats) -> Operators:
+    """Exact for up to a few thousand rows; past that, estimated from random targets."""
+    terms, rows, _ = backfit.x.shape
+    if rows <= EXACT_ROWS and terms * rows**2 <= _EXACT_NUMBERS:
+        return exact(backfit, combination)
+    return estimated(backfit, combination)
+
+
+def exact(backfit: Backfit, combination: Floats) -> Operators:
+    """Without iteration, from one n × n solve per term.
+
+    With e the residuals, a term's equation is βⱼ = Pⱼβⱼ + Cⱼe, so βⱼ = Qⱼe for Qⱼ = (I − Pⱼ)⁻¹Cⱼ.
+    Then y = (I + Σ xⱼQⱼ) e gives e, and so Rⱼ. A constant βⱼ passes through Pⱼ unchanged, which
+    a tiny ridge makes up for.
+    """
+    x = backfit.x
+    terms, rows, _ = x.shape
+    threads = rows > 200
+
+    def from_residuals(term: int) -> Floats:
+        weights = backfit.smoothers[term].dense()
+        weights *= x[term].T
+        weights /= backfit.squares[term]
+        matrix = weights * -x[term].T
+        matrix.flat[:: rows + 1] += 1 + _RIDGE
+        return _solve(matrix, weights)
+
+    maps = map_tasks(from_residuals, range(terms), threads=threads)
+    total = np.eye(rows)
+    for term in range(terms):
+        total += x[term] * maps[term]
+    to_residuals = _solve(total, np.eye(rows))
+    influence, variances = np.empty((terms, rows)), np.empty((terms + 1, rows))
+
+    def finish(some: slice) -> None:
+        combined = np.zeros((len(total[some]), rows))
+        for term in range(terms):
+            operator = maps[term][some] @ to_residuals
+            influence[term, some] = x[term, some, 0] * operator.diagonal(some.start)
+            variances[term, some] = np.einsum("ij,ij->i", operator, operator)
+            combined += combination[term] * operator
+        variances[-1, some] = np.einsum("ij,ij->i", combined, combined)
+
+    step = min(-(-rows // 2), 256)
+    map_tasks(finish, [slice(at, at + step) for at in range(0, rows, step)], threads=threads)
+    return Operators(influence, variances, True)
+
+
+def estimated(backfit: Backfit, combination: Floats) -> Operators:
+    """By back-fitting targets of random signs.
+
+    Each term's smoother taken alone is known exactly, and is run on the same targets. Only what
+    the other terms change in it is estimated, which takes away most of the noise.
+    """
+    x, regression = backfit.x, backfit.regression
+    terms, rows, _ = x.shape
+    order = np.lexsort([regression.target, regression.sites.of_row])
+
+    def probe(seed: int) -> Floats:
+        signs = np.empty((rows, _PROBES_AT_ONCE))
+        signs[order] = np.random.default_rng(seed).choice([-1.0, 1.0], signs.shape)
+        alone = np.array([w @ (each * signs) for w, each in zip(backfit.smoothers, x)])
+        alone /= backfit.squares
+        together = backfit.solve(signs, alone, 1e-4)
+        both = [np.concatenate([b, [np.tensordot(combination, b, 1)]]) for b in (together, alone)]
+        shift = x * signs * (together - alone)
+        return np.concatenate([shift, *np.square(both)]).sum(axis=2) / _PROBES
+
+    sums = sum(stream_tasks(probe, range(_PROBES // _PROBES_AT_ONCE)), np.zeros((1, 1)))
+    shift, together, alone = np.split(sums, [terms, 2 * terms + 1])
+    known = np.array([_variance_alone(backfit, term) for term in range(terms)])
+    variances = np.vstack([known * together[:-1] / np.maximum(alone[:-1], 1e-300), together[-1]])
+    variances[-1] *= (combination**2 @ variances[:-1]) / (combination**2 @ together[:-1])
+    return Operators((x**2 / backfit.squares)[..., 0] + shift, variances, False)
+
+
+def _variance_alone(backfit: Backfit, term: int) -> Floats:
+    regression, bandwidth = backfit.regression, backfit.bandwidths[term]
+    return local_moments(
+        sites_for(regression, bandwidth),
+        backfit.x[term] ** 2,
+        regression.kernel,
+        np.array([bandwidth]),
+        Places(regression.coords),
+        lambda _, sums: sums[1, 0] / np.maximum(sums[0, 0], 1e-100) ** 2,
+        squared=True,
+    )
+
+
+def _solve(matrix: Floats, columns: Floats) -> Floats:
+    """matrix⁻¹ columns, in pieces between which the work can be cancelled."""
+    factors = lu_factor(matrix, overwrite_a=True, check_finite=False)
+    for start in range(0, len(matrix), _COLUMNS_AT_ONCE):
+        checkpoint()
+        some = slice(start, start + _COLUMNS_AT_ONCE)
+        columns[:, some] = lu_solve(factors, columns[:, some], check_finite=False)
+    return columns

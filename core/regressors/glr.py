@@ -1,0 +1,85 @@
+"""Global-local regression: GWR with spatial eigenvectors among its predictors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ..errors import check_choice
+from ..models import Summary
+from ..observations import Observations
+from .esf import Filtered
+from .gwr import GWR
+from .ols import OLS
+from .selection import most_predictors
+from .weighting import MAX_PREDICTORS
+
+SELECTIONS = ("aicc", "aic")
+
+_FINALISTS = 3
+
+
+@dataclass(eq=False)
+class GLR(Filtered):
+    """y = β₀(u) + Σ βⱼ(u) xⱼ + Σ αₖ(u) Eₖ + ε.
+
+    Starting from GWR, it adds the eigenvector among ESF's picks that lowers `selection` most, until
+    none does. Each model on the way has its own bandwidth, chosen by `criterion`.
+
+    >>> from airshed.core.observations import from_arrays
+    >>> rng = np.random.default_rng(0)
+    >>> xy, aod = rng.uniform(0, 1e5, (150, 2)), rng.uniform(0, 1, 150)
+    >>> pm25 = 40 * aod + 9 * np.sin(xy[:, 0] / 2e4) + rng.normal(size=150)
+    >>> table = GLR().fit(from_arrays(xy, pm25, {"aod": aod})).summary().exhibits[0].frame
+    >>> list(table.model), table.model[table.AICc.idxmin()]
+    (['OLS', 'ESF', 'GWR', 'GLR'], 'GLR')
+    """
+
+    title: ClassVar[str] = "Global-local regression (ESF-GLR)"
+
+    kernel: str = "bisquare"
+    adaptive: bool = True
+    bandwidth: float | None = None
+    criterion: str = "cv"
+    selection: str = "aicc"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("The selection criterion", self.selection, SELECTIONS)
+        self._gwr()
+
+    def _fit(self, observations: Observations) -> None:
+        rows, picks = self._pick(observations), self._names()
+        self.esf_ = OLS().fit(rows)
+        self.gwr_ = model = self._gwr().fit(rows.select(self.predictors_))
+        most = min(most_predictors(len(rows)), MAX_PREDICTORS)
+        while len(model.design_.names) < most and (better := self._grown(model, rows, picks)):
+            model = better
+        self.model_ = model
+        chosen = [index for index, name in enumerate(picks) if name in model.design_.names]
+        self.eigenvectors_ = self.eigenvectors_.keeping(chosen)
+
+    def summary(self) -> Summary:
+        plain = OLS().fit(self.gwr_.training_)
+        return self._summary("GLR", {"OLS": plain, "ESF": self.esf_, "GWR": self.gwr_})
+
+    def _grown(self, model: GWR, rows: Observations, picks: list[str]) -> GWR | None:
+        """The model with one more eigenvector, if any lowers the criterion."""
+        names = model.design_.names
+        left = [name for name in picks if name not in names]
+        if not left or model.bandwidth_ is None:
+            return None
+        # All are ranked near the present bandwidth; only the best have theirs searched anew.
+        columns = rows.matrix(left)
+        scores = model.scores_with(columns / columns.std(axis=0), self.selection)
+        present = model.score(self.selection)
+        for index in np.argsort(scores, kind="stable")[:_FINALISTS]:
+            grown = self._gwr().fit_near(rows.select([*names, left[index]]), model)
+            if len(grown.design_.names) > len(names) and grown.score(self.selection) < present:
+                return grown
+        return None
+
+    def _gwr(self) -> GWR:
+        return GWR(self.kernel, self.adaptive, self.bandwidth, self.criterion)
