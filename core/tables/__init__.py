@@ -1,7 +1,7 @@
 """Tables as people save them: files, columns by name, and numbers and dates held as text."""
 
 from .columns import column, coordinate_columns, labels, longitude_latitude, numbers
-from .dates import dates, dates_in
+from .dates import date_labels, dates, dates_in, hours
 from .files import TABLE_SUFFIXES, read_table
 from .names import DatedName, dated_name
 
@@ -10,9 +10,11 @@ __all__ = [
     "DatedName",
     "column",
     "coordinate_columns",
+    "date_labels",
     "dated_name",
     "dates",
     "dates_in",
+    "hours",
     "labels",
     "longitude_latitude",
     "numbers",

@@ -3,16 +3,40 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Booleans, Floats
 from ..errors import AirshedError
 
 MISSING_WORDS = frozenset(
-    {"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "nd", "-", "--", "–", "—", "."}
+    {
+        "",
+        "na",
+        "n/a",
+        "#n/a",
+        "nan",
+        "nat",
+        "null",
+        "none",
+        "nd",
+        "no data",
+        "nodata",
+        "missing",
+        "#value!",
+        "#div/0!",
+        "-",
+        "--",
+        "–",
+        "—",
+        ".",
+    }
 )
+DECIMAL_COMMA = "decimal_comma"
+"""Set in a table's `attrs` if some of its numbers can only be read with a decimal comma."""
+
 _FILL_VALUES = (-999.0, -9999.0, -99999.0, -999.9, -9999.9)
 _LARGEST_MEASUREMENT = 9e14
 _COORDINATE_NAMES = (
@@ -90,39 +114,57 @@ def longitude_latitude(
     return longitude, latitude
 
 
+def unreadable(values: pd.Series, faulty: Booleans, expected: str) -> AirshedError:
+    """The refusal of the first faulty cell."""
+    position = int(np.argmax(faulty))
+    row = values.index[position] if values.index.dtype.kind == "i" else position
+    return AirshedError(
+        f"Field {values.name!r} has {str(values.iloc[position])[:60]!r} in row {row + 1}, "
+        f"which is not {expected}."
+    )
+
+
 def _parse_numbers(values: pd.Series) -> Floats:
-    try:
-        return np.asarray(values.to_numpy(dtype=object, na_value=np.nan), dtype=float)
-    except (TypeError, ValueError):
-        pass
-    codes, distinct = pd.factorize(values)
+    has_decimal_commas = values.attrs.get(DECIMAL_COMMA, False)
+    cells = values.to_numpy(dtype=object, na_value=np.nan)
+    if not has_decimal_commas:
+        with suppress(TypeError, ValueError):
+            return np.asarray(cells, dtype=float)
+    codes, distinct = pd.factorize(cells)
     text = pd.Series([str(value).strip().replace("−", "-") for value in distinct], dtype=object)
     text = text.mask(text.str.lower().isin(MISSING_WORDS), "nan")
-    text = _with_decimal_points(text, str(values.name))
+    text = _with_decimal_points(text, str(values.name), has_decimal_commas)
     parsed = pd.to_numeric(text, errors="coerce").to_numpy(dtype=float)
     unread = np.flatnonzero(np.isnan(parsed) & (text != "nan").to_numpy())
     if len(unread):
-        raise AirshedError(
-            f"Field {values.name!r} has {str(distinct[unread[0]])[:60]!r} in row "
-            f"{np.argmax(codes == unread[0]) + 1}, which is not a number. Correct it, or leave it empty."
-        )
+        raise unreadable(values, codes == unread[0], "a number. Correct it, or leave it empty")
     return np.append(parsed, np.nan)[codes]
 
 
-def _with_decimal_points(text: pd.Series, name: str) -> pd.Series:
-    """Settle from the whole column whether a comma marks decimals or thousands."""
-    text = text.str.replace(r"(?<=\d)[\s'](?=\d{3}(?!\d))", "", regex=True)
+def _with_decimal_points(text: pd.Series, name: str, has_decimal_commas: bool) -> pd.Series:
+    """Settle from the whole column, or else from its table, which mark is the decimal one."""
+    text = text.str.replace(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", regex=True)
     with_comma = text[text.str.contains(",", regex=False)]
-    if with_comma.empty:
-        return text
     with_point = text[text.str.contains(".", regex=False)]
-    if with_comma.str.fullmatch(_COMMA_GROUPED + r"(?:\.\d*)?").all():
-        if with_point.empty:
-            raise AirshedError(
-                f"Field {name!r} has {with_comma.iloc[0]!r}, where the comma could mark thousands "
-                "or decimals. Save the table with decimal points and no thousands separator."
-            )
+    commas_group = with_comma.str.fullmatch(_COMMA_GROUPED + r"(?:\.\d*)?").all()
+    points_group = with_point.str.fullmatch(_POINT_GROUPED + r"(?:,\d*)?").all()
+    if with_comma.empty:
+        if has_decimal_commas and points_group and len(with_point):
+            raise _ambiguous(name, with_point.iloc[0], "point")
+        return text
+    if commas_group and (len(with_point) or (with_comma.str.count(",") > 1).any()):
+        if points_group and len(with_point):
+            raise _ambiguous(name, with_comma.iloc[0], "comma")
         return text.str.replace(",", "", regex=False)
-    if with_point.str.fullmatch(_POINT_GROUPED + r"(?:,\d*)?").all():
+    if commas_group and not has_decimal_commas:
+        raise _ambiguous(name, with_comma.iloc[0], "comma")
+    if points_group:
         text = text.str.replace(".", "", regex=False)
     return text.str.replace(",", ".", regex=False)
+
+
+def _ambiguous(name: str, example: str, mark: str) -> AirshedError:
+    return AirshedError(
+        f"Field {name!r} has {example!r}, where the {mark} could mark thousands or decimals. "
+        "Save the table with decimal points and no thousands separator."
+    )

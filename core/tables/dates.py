@@ -10,7 +10,7 @@ import pandas as pd
 from .. import periods
 from ..arrays import Times
 from ..errors import AirshedError, check_choice
-from .columns import MISSING_WORDS, column, labels
+from .columns import MISSING_WORDS, column, labels, unreadable
 
 DATE_ORDERS = ("dmy", "mdy")
 
@@ -56,10 +56,7 @@ def dates(values: pd.Series, order: str | None = None) -> tuple[Times, str]:
         try:
             times[index], kind = _parse(text, order)
         except (ValueError, OverflowError):
-            raise AirshedError(
-                f"Field {values.name!r} has {str(distinct[index])[:60]!r} in row "
-                f"{np.argmax(codes == index) + 1}, which is not a date. Write dates as 2004-06-11."
-            ) from None
+            raise unreadable(values, codes == index, "a date. Write dates as 2004-06-11") from None
         kinds.add(kind)
     if len(kinds) > 1:
         raise AirshedError(
@@ -68,6 +65,28 @@ def dates(values: pd.Series, order: str | None = None) -> tuple[Times, str]:
         )
     kind = kinds.pop() if kinds else "day"
     return times[codes], periods.infer_kind(times) if kind == "day" else kind
+
+
+def hours(values: pd.Series) -> Times:
+    """Times of day, written as 9, 09:00 or 9:00 AM, as spans from midnight."""
+    codes, distinct = pd.factorize(values)
+    spans = np.full(len(distinct) + 1, np.timedelta64("NaT"), dtype="timedelta64[s]")
+    for index, text in enumerate(labels(pd.Series(distinct, dtype=object))):
+        if text.lower() in MISSING_WORDS:
+            continue
+        clock = re.sub(r"^(\d\d?)(\d\d)?$", lambda m: f"{m[1]}:{m[2] or '00'}", text.lower())
+        try:
+            spans[index] = _parse(f"19700101 {clock}", "dmy")[0] - np.datetime64(0, "s")
+        except ValueError:
+            raise unreadable(values, codes == index, "an hour. Write hours as 9 or 09:00") from None
+    return spans[codes]
+
+
+def date_labels(times: Times, kind: str) -> pd.Series:
+    """Each time's `periods.label`, which `dates` reads back."""
+    codes, distinct = pd.factorize(times.view(np.int64))
+    texts = [periods.label(time, kind) for time in distinct.view("datetime64[s]")]
+    return pd.Series(np.array(texts, dtype=object)[codes], dtype=object)
 
 
 def _settle_order(texts: list[str], name: str) -> str:

@@ -9,16 +9,23 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 from zipfile import BadZipFile
 
+import numpy as np
 import pandas as pd
 
 from ..errors import AirshedError, require
+from ..progress import checkpoint
+from .columns import DECIMAL_COMMA
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
 
 _DELIMITERS = ("\t", ";", ",", "|")
 _TOP_ROWS = 60
+_MANY_COLUMNS = 200
+_CELLS_AT_ONCE = 2_000_000
+_DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d{4,},\d+|[\d.]+,(\d\d?|\d{4,}))")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
@@ -46,7 +53,9 @@ def read_table(path: str | Path, encoding: str = "utf-8") -> pd.DataFrame:
         raise AirshedError(
             f"{path.name} cannot be read as a table: {str(error).strip()}"
         ) from error
-    return _under_header(cells, path.name)
+    table = _under_header(cells, path.name)
+    table.attrs = cells.attrs
+    return table
 
 
 def _excel_cells(path: Path) -> pd.DataFrame:
@@ -74,17 +83,38 @@ def _text_cells(path: Path, encoding: str) -> pd.DataFrame:
         text.seek(start)
         for _ in range(first_lines[header]):
             text.readline()
-        # One column more than the header, to see rows that have too many cells.
-        return pd.read_csv(
-            text,
-            sep=delimiter,
-            header=None,
-            names=range(max(map(len, rows[header:])) + 1),
-            dtype=object,
-            keep_default_na=False,
-            na_values=[""],
-            skipinitialspace=True,
-        )
+        cells = _body(text, delimiter, max(map(len, rows[header:])))
+    top = (cell.strip() for row in rows[header + 1 :] for cell in row[:_MANY_COLUMNS])
+    cells.attrs[DECIMAL_COMMA] = any(map(_DECIMAL_COMMA.fullmatch, top))
+    return cells
+
+
+def _body(text: TextIO, delimiter: str, width: int) -> pd.DataFrame:
+    if width > _MANY_COLUMNS:
+        # pandas pays by the column, and a wide file has one for each station.
+        rows = list(csv.reader(text, delimiter=delimiter, skipinitialspace=True))
+        cells = np.full((len(rows), max(map(len, rows))), "", dtype=object)
+        for padded, row in zip(cells, rows):
+            padded[: len(row)] = row
+        cells[cells == ""] = np.nan
+        return pd.DataFrame(cells, dtype=object)
+    # With one column more than the header, to see rows that have too many cells.
+    chunks = pd.read_csv(
+        text,
+        sep=delimiter,
+        header=None,
+        names=range(width + 1),
+        dtype=object,
+        keep_default_na=False,
+        na_values=[""],
+        skipinitialspace=True,
+        chunksize=_CELLS_AT_ONCE // width,
+    )
+    parts = []
+    for chunk in chunks:
+        checkpoint()
+        parts.append(chunk)
+    return pd.concat(parts)
 
 
 def _rows(lines: Sequence[str], delimiter: str) -> tuple[list[list[str]], list[int]]:
@@ -118,10 +148,8 @@ def _header_row(rows: Sequence[Sequence[str]]) -> int:
 
 def _under_header(cells: pd.DataFrame, file_name: str) -> pd.DataFrame:
     # Only a row that lacks its first cell can be empty, which spares a pass over the others.
-    if len(cells):
-        first = cells.iloc[:, 0]
-        doubtful = cells[first.isna() | first.isin([" ", "\t", "\xa0", "\x1a"])]
-        cells = cells.drop(doubtful.index[doubtful.iloc[:, 1:].isna().all(axis=1)])
+    if len(cells) and (blank := cells.iloc[:, 0].isna()).any():
+        cells = cells.drop(cells.index[blank][cells[blank].isna().all(axis=1)])
     if len(cells) < 2:
         raise AirshedError(f"{file_name} has no rows under a header.")
     names = ["" if pd.isna(name) else " ".join(str(name).split()) for name in cells.iloc[0]]

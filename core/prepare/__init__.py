@@ -1,0 +1,24 @@
+"""From downloads to a model table: station files, means over time, cloud gaps and surroundings."""
+
+from .aggregation import Aggregated, aggregate
+from .gaps import Filled, fill_gaps, nearby_mean
+from .importing import Imported, import_stations, table_files
+from .layouts import Columns
+from .radius import BestRadius, buffer_name
+from .sources import Lines, Points
+
+__all__ = [
+    "Aggregated",
+    "BestRadius",
+    "Columns",
+    "Filled",
+    "Imported",
+    "Lines",
+    "Points",
+    "aggregate",
+    "buffer_name",
+    "fill_gaps",
+    "import_stations",
+    "nearby_mean",
+    "table_files",
+]

@@ -1,0 +1,135 @@
+"""Means over longer periods, where a station has kept enough of its own schedule."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import periods
+from ..arrays import Booleans, Floats, Integers, Times
+from ..errors import AirshedError, check_choice
+from ..progress import checkpoint
+
+COMPLETENESS = 75.0
+
+_GAPS_THAT_SHOW_A_SCHEDULE = 3
+_GAPS_THAT_SHOW_A_CHANGE = 12
+
+
+@dataclass(frozen=True)
+class Aggregated:
+    """A row for each station and period that has a reading, sorted by both."""
+
+    station: Integers
+    time: Times
+    mean: Floats
+    count: Integers
+    """The hours (or days, or months) that have a reading."""
+    expected: Integers
+    """Those of the station's schedule."""
+    complete: Booleans
+
+
+def aggregate(
+    station: Integers,
+    time: Times,
+    values: Floats,
+    kind: str,
+    period: str,
+    *,
+    completeness: float = COMPLETENESS,
+    utc_offset: float = 0.0,
+) -> Aggregated:
+    """Average readings of one `kind` of period to a longer `period`.
+
+    A station's schedule is its commonest interval, so one that samples every third day is
+    complete with ten days in a month. Readings that share an hour or a day count once, by their
+    mean. `completeness` is in percent; `utc_offset` is the hours to add to hourly times.
+
+    >>> days = np.arange("2004-06-02", "2004-07-08", 3, dtype="datetime64[D]")
+    >>> months = aggregate(np.zeros(12, int), days, np.arange(12.0), "day", "month")
+    >>> months.count.tolist(), months.expected.tolist(), months.complete.tolist()
+    ([10, 2], [10, 10], [True, False])
+    """
+    _check(kind, period, completeness, utc_offset)
+    time = np.asarray(time, dtype="datetime64[s]") + np.timedelta64(round(utc_offset * 3600), "s")
+    known = np.isfinite(values) & ~np.isnat(time)
+    if not known.any():
+        raise AirshedError("No row has both a value and a date.")
+    first, values, _ = merged(
+        keys(station[known], periods.ordinal(time[known], kind)), values[known]
+    )
+    station, time = station[known][first], time[known][first]
+    slot = periods.ordinal(time, kind).astype(np.int64)
+    step = _schedules(station, slot, time.astype("datetime64[Y]").astype(np.int64))
+    first, mean, count = merged(keys(station, periods.ordinal(time, period)), values)
+    start = periods.start_of(time[first], period)
+    opens, closes = (periods.ordinal(at, kind) for at in (start, periods.shift(start, period)))
+    # The schedule is in step with the period's first reading.
+    step, phase = step[first], slot[first]
+    expected = ((phase - opens) // step + np.ceil((closes - phase) / step)).astype(np.int64)
+    complete = 100 * count >= completeness * expected - 1e-9
+    return Aggregated(station[first], start, mean, count, expected, complete)
+
+
+def keys(major: Integers, minor: Floats) -> Integers:
+    """One whole number that sorts as two do."""
+    lowest = minor.min()
+    return np.asarray(
+        major.astype(np.int64) * int(minor.max() - lowest + 1) + (minor - lowest).astype(np.int64)
+    )
+
+
+def merged(key: Integers, values: Floats) -> tuple[Integers, Floats, Integers]:
+    """For each distinct key, in order: its first row, the mean of its values, and their count."""
+    checkpoint()
+    order = np.argsort(key, kind="stable")
+    ordered = key[order]
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+    count = np.diff(starts, append=len(key))
+    checkpoint()
+    return order[starts], np.add.reduceat(values[order], starts) / count, count
+
+
+def _check(kind: str, period: str, completeness: float, utc_offset: float) -> None:
+    check_choice("PERIOD", period, periods.KINDS)
+    if periods.KINDS.index(period) < periods.KINDS.index(kind):
+        raise AirshedError(f"The rows are of {kind}s, so PERIOD cannot be {period}.")
+    if (kind, period) == ("season", "year"):
+        raise AirshedError("A winter spans two years, so seasons cannot be averaged to years.")
+    if not 0 <= completeness <= 100:
+        raise AirshedError(f"COMPLETENESS is a percentage, from 0 to 100; it is {completeness}.")
+    if utc_offset and kind != "hour":
+        raise AirshedError(f"The rows are of {kind}s, which have no hour to shift by UTC_OFFSET.")
+
+
+def _schedules(station: Integers, slot: Integers, year: Integers) -> Integers:
+    """The interval of each reading's station: that year's or, with too few, all years' or all's."""
+    follows = np.flatnonzero(station[1:] == station[:-1])
+    gap = slot[follows + 1] - slot[follows]
+    step = np.ones(len(station), dtype=np.int64)
+    levels = (
+        (np.zeros_like(station), _GAPS_THAT_SHOW_A_SCHEDULE),
+        (station, _GAPS_THAT_SHOW_A_SCHEDULE),
+        (keys(station, year), _GAPS_THAT_SHOW_A_CHANGE),
+    )
+    for group, fewest in levels if len(gap) else ():
+        commonest = _commonest(group[follows], gap, int(group.max()) + 1, fewest)[group]
+        step = np.where(commonest > 0, commonest, step)
+    return step
+
+
+def _commonest(group: Integers, gap: Integers, groups: int, fewest: int) -> Integers:
+    """Each group's commonest gap, the shortest of equals; 0 if that is too rare to be a habit."""
+    checkpoint()
+    span = int(gap.max()) + 1
+    pairs, count = np.unique(group.astype(np.int64) * span + gap, return_counts=True)
+    owner, length = np.divmod(pairs, span)
+    habitual = (count >= fewest) & (3 * count >= np.bincount(owner, count)[owner])
+    order = np.lexsort((length, -count, owner))
+    order = order[habitual[order]]
+    best = order[np.unique(owner[order], return_index=True)[1]]
+    result = np.zeros(groups, dtype=np.int64)
+    result[owner[best]] = length[best]
+    return result

@@ -1,0 +1,142 @@
+"""Filling a grid's gaps, such as those that clouds leave in AOD, and measuring how well."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from ..arrays import Booleans, Floats
+from ..progress import checkpoint
+
+_RELAXATIONS = 3
+_MOST_HIDDEN = 0.3
+_FEWEST_TO_WEIGH_GUIDES = 30
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A grid with its gaps filled, and a trial of the same filling on cells that were known."""
+
+    values: Floats
+    filled: Booleans
+    hidden: Floats
+    """The known values that were hidden."""
+    guessed: Floats
+    """What was filled in for them."""
+
+
+def fill_gaps(
+    values: Floats,
+    reach: float,
+    guides: Sequence[Floats] = (),
+    *,
+    aspect: float = 1.0,
+    seed: int = 0,
+) -> Filled:
+    """Fill the NaN cells within `reach` cells of a value, and any where a guide has data.
+
+    With S the smooth surface through the known cells, a gap gets S(z) + Σ bₖ (gₖ − S(gₖ)): a guide
+    g, such as a coarser field or nearby dates, adds the detail that its own surface misses. The
+    weights b are learnt on hidden cells, so a useless guide gets none. `aspect` is a cell's height
+    over its width. Known cells never change, and filled ones stay within their range of signs.
+
+    >>> fill_gaps(np.array([[2.0, np.nan, 2.0, np.nan, np.nan]]), reach=1).values
+    array([[ 2.,  2.,  2.,  2., nan]])
+    """
+    random = np.random.default_rng(seed)
+    guides = [guide for guide in guides if np.isfinite(guide).any()]
+    guided = np.any([np.isfinite(guide) for guide in guides], axis=0)
+    guides = [_surface(guide, np.isfinite(guide)) for guide in guides]
+
+    def fill(known: Booleans) -> Floats:
+        if not known.any() or known.all():
+            return np.where(known, values, np.nan)
+        near = ndimage.distance_transform_edt(~known, (aspect, 1)) <= reach + 1e-9
+        surface = _surface(values, known)
+        for weight, guide in zip(_weights(values, known, guides, random), guides):
+            surface += weight * (guide - _surface(guide, known))
+        floor = min(values[known].min(), 0) if np.mean(values[known] >= 0) > 0.9 else -np.inf
+        return np.where(known, values, np.where(near | guided, np.maximum(surface, floor), np.nan))
+
+    known = np.isfinite(values)
+    result = fill(known)
+    filled = np.isfinite(result) & ~known
+    hidden = _clouds(known, filled, random)
+    guessed = fill(known & ~hidden) if hidden.any() else result
+    hidden &= np.isfinite(guessed)
+    return Filled(result, filled, values[hidden], guessed[hidden])
+
+
+def nearby_mean(others: Iterable[tuple[Floats, float]]) -> Floats | None:
+    """One grid from those of other dates, each given with its distance in time; None without any.
+
+    Levels and patterns are averaged apart, so that the edge of one date's cloud leaves no step.
+    """
+    pattern, weights, level, total = 0.0, 0.0, 0.0, 0.0
+    for values, distance in others:
+        known = np.isfinite(values)
+        if known.any():
+            mean, weight = values[known].mean(), 1 / abs(distance)
+            pattern = pattern + weight * np.where(known, values - mean, 0)
+            weights = weights + weight * known
+            level, total = level + weight * known.sum() * mean, total + weight * known.sum()
+    return level / total + pattern / np.where(weights, weights, np.nan) if total else None
+
+
+def _surface(values: Floats, known: Booleans) -> Floats:
+    """Known cells as they are, and the rest from a pyramid of ever coarser means of them."""
+    checkpoint()
+    return _pulled(np.where(known, values, 0.0), known.astype(float))
+
+
+def _pulled(total: Floats, weight: Floats) -> Floats:
+    """`total` is of the known values in each cell, and `weight` their share of it."""
+    if weight.min() > 0 and (weight.size == 1 or weight.min() == 1):
+        return np.asarray(total / weight)
+    coarse = _pulled(_halved(total), _halved(weight))
+    surface = np.repeat(np.repeat(coarse, 2, axis=0), 2, axis=1)[: len(total), : total.shape[1]]
+    # A cell that is a quarter known speaks for itself.
+    trust = np.minimum(4 * weight, 1)
+    own, doubt = trust * total / np.maximum(weight, 1e-300), 1 - trust
+    for _ in range(_RELAXATIONS):
+        surface = own + doubt * ndimage.uniform_filter(surface, 3, mode="nearest")
+    return np.asarray(surface)
+
+
+def _halved(cells: Floats) -> Floats:
+    cells = np.pad(cells, [(0, size % 2) for size in cells.shape], mode="edge")
+    rows = cells[::2] + cells[1::2]
+    return np.asarray((rows[:, ::2] + rows[:, 1::2]) / 4)
+
+
+def _weights(
+    values: Floats, known: Booleans, guides: Sequence[Floats], random: np.random.Generator
+) -> Floats:
+    hidden = _clouds(known, ~known, random) if guides else np.zeros(1, bool)
+    if hidden.sum() < _FEWEST_TO_WEIGH_GUIDES:
+        return np.zeros(0)
+    missed, *details = (
+        (each - _surface(each, known & ~hidden))[hidden] for each in (values, *guides)
+    )
+    columns = np.column_stack(details)
+    # A guide that is level has no detail but its rounding.
+    sizes = np.array([np.linalg.norm(guide[hidden]) for guide in guides]) + 1e-300
+    norms = np.linalg.norm(columns, axis=0)
+    norms[norms < 1e-7 * sizes] = np.inf
+    weights = np.linalg.lstsq(columns / norms, missed, rcond=1e-3)[0]
+    explained = np.sum((columns / norms @ weights) ** 2) / max(np.sum(missed**2), 1e-300)
+    # Neighbouring cells are not independent, so a weak fit is mostly chance.
+    return np.asarray(weights / norms * explained / (explained + 0.1 * (1 - explained)))
+
+
+def _clouds(known: Booleans, gaps: Booleans, random: np.random.Generator) -> Booleans:
+    """Known cells under the gaps moved elsewhere, which are as hard to fill as the gaps are."""
+    shift = [int(size * random.uniform(0.2, 0.8)) for size in known.shape]
+    cells = np.flatnonzero(known & np.roll(gaps, shift, axis=(0, 1)))
+    start = random.integers(max(len(cells), 1))
+    hidden = np.zeros(known.shape, dtype=bool)
+    hidden.flat[np.roll(cells, -start)[: int(_MOST_HIDDEN * known.sum())]] = True
+    return hidden

@@ -1,0 +1,205 @@
+"""The readings of one pollutant in one table, long or wide, in µg/m³."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import astuple, dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from .. import periods, tables
+from ..arrays import Booleans, Floats, Integers, Times
+from ..errors import AirshedError
+from .layouts import Header, Layout, mapped
+from .pollutants import is_pollutant, pollutant_of, to_micrograms, unit_in_header
+
+UNDATED = np.datetime64("1800-01-01", "s")
+
+# Beyond an instrument's noise about zero, and the codes that loggers write for a fault.
+_LOWEST = {"co": -1000.0}
+_LOWEST_OF_OTHERS = -20.0
+_HIGHEST = {"pm25": 9998.0, "pm10": 99998.0}
+
+
+@dataclass(frozen=True)
+class Readings:
+    """Values, each from one of some sources."""
+
+    sources: pd.DataFrame
+    """`station`, `name`, `x`, `y`, `instrument`, `rank`, and the `kind` of period."""
+    source: Integers
+    time: Times
+    value: Floats
+
+
+@dataclass
+class StationTable:
+    """A table whose layout is known."""
+
+    table: pd.DataFrame
+    layout: Layout
+    file_stem: str
+    date_order: str | None = None
+    unit: str | None = None
+    """For values whose unit the table does not give."""
+
+    def offers(self) -> list[str]:
+        """The quantities in it, for a message."""
+        if self.layout.columns.pollutant:
+            return sorted(set(self._pollutants) - {""})
+        return [pollutant_of(name) for name in self._spare_columns[:20]]
+
+    def readings(self, pollutant: str, is_only: bool, dropped: Counter[str]) -> Readings | None:
+        """None if it has none. Values that name no pollutant are taken to be the only one wanted."""
+        columns = self.layout.columns
+        named = [name for name in self._spare_columns[:200] if pollutant_of(name) == pollutant]
+        if named and not (columns.value and (is_only or columns.pollutant)):
+            return self._long(np.arange(len(self.table)), named[0], pollutant, dropped)
+        if columns.pollutant:
+            rows = np.flatnonzero(self._pollutants == pollutant)
+        else:
+            is_other = is_pollutant(other := pollutant_of(columns.value)) and other != pollutant
+            rows = np.arange(len(self.table) if is_only and not is_other else 0)
+        if len(rows) and columns.value:
+            return self._long(rows, columns.value, pollutant, dropped)
+        return self._wide(rows, pollutant, dropped) if len(rows) and self._is_wide else None
+
+    @cached_property
+    def _pollutants(self) -> Floats:
+        return mapped(self.table[self.layout.columns.pollutant], pollutant_of)
+
+    @cached_property
+    def _spare_columns(self) -> list[str]:
+        taken = {*astuple(self.layout.columns), *self._calendar_columns.values()}
+        return [name for name in self.table.columns if name not in taken]
+
+    @cached_property
+    def _calendar_columns(self) -> dict[str, str]:
+        header = Header(self.table.iloc[:0, :40])
+        return {part: name for part in ("year", "month", "day") if (name := header.find(part))}
+
+    @property
+    def _is_wide(self) -> bool:
+        """Whether the spare columns are stations."""
+        columns = self.layout.columns
+        if columns.station or columns.x or not (columns.date or self._calendar_columns):
+            return False
+        names = (name for name in self._spare_columns[:200] if not name.isdigit())
+        return bool(self._spare_columns) and not any(map(is_pollutant, map(pollutant_of, names)))
+
+    def _long(self, rows: Integers, column: str, pollutant: str, dropped: Counter[str]) -> Readings:
+        columns, layout = self.layout.columns, self.layout
+        values = tables.numbers(self._cells(column, rows))
+        time, kind = self._times(rows)
+        keep = self._screened(values[:, None], rows, time, column, pollutant, dropped)[:, 0]
+        described = {
+            "station": self._text(columns.station, layout.stations, rows),
+            "name": self._text(columns.name, None, rows),
+            "instrument": self._text(columns.instrument, layout.instruments, rows),
+            "rank": layout.rank[rows] if np.ndim(layout.rank) else 0,  # type: ignore[index]
+            "x": tables.numbers(self._cells(columns.x, rows)) if columns.x else np.nan,
+            "y": tables.numbers(self._cells(columns.y, rows)) if columns.y else np.nan,
+            "kind": kind,
+        }
+        if layout.is_daily is not None:
+            described["kind"] = np.array(["hour", "day"], object)[layout.is_daily[rows].astype(int)]
+        if not (columns.station or columns.x) and layout.stations is None:
+            described["station"] = self.file_stem
+        sources, source = _distinct_rows(described, len(rows))
+        return Readings(sources, source[keep], time[keep], values[keep])
+
+    def _wide(self, rows: Integers, pollutant: str, dropped: Counter[str]) -> Readings:
+        stations = self._spare_columns
+        cells = self.table.iloc[rows].loc[:, self.table.columns.isin(stations)].to_numpy()
+        index = np.repeat(rows, cells.shape[1])
+        flat = pd.Series(cells.ravel(), index, object, "of a station")
+        flat.attrs = self.table.attrs
+        values = tables.numbers(flat).reshape(cells.shape)
+        time, kind = self._times(rows)
+        row, source = np.nonzero(self._screened(values, rows, time, "", pollutant, dropped))
+        same = {"name": "", "instrument": "", "rank": 0, "x": np.nan, "y": np.nan, "kind": kind}
+        sources = pd.DataFrame({"station": pd.Series(stations, dtype=object), **same})
+        return Readings(sources, source, time[row], values[row, source])
+
+    def _screened(
+        self,
+        values: Floats,
+        rows: Integers,
+        time: Times,
+        header: str,
+        pollutant: str,
+        dropped: Counter[str],
+    ) -> Booleans:
+        """Which values to keep, of a row each for `rows`. They are converted in place."""
+        faults = {
+            "empty, or a fill value": np.isnan(values),
+            "without a date": np.isnat(time)[:, None],
+        }
+        for reason, rejected in self.layout.rejected.items():
+            faults[reason] = np.broadcast_to(rejected, len(self.table))[rows, None]
+        default = unit_in_header(header) or self.unit or self.layout.units.get(pollutant, "")
+        units = self._text(self.layout.columns.unit, None, rows)
+        unit, names = pd.factorize(units) if np.ndim(units) else (np.zeros(1, int), [""])
+        if is_pollutant(pollutant):
+            factors = [to_micrograms(name or default, pollutant) for name in names]
+            for index in (index for index, factor in enumerate(factors) if factor is None):
+                reason = f"in {names[index] or default}, which cannot be converted to µg/m³"
+                faults[reason] = (unit == index)[:, None]
+            values *= np.array(factors, dtype=float)[unit, None]
+            lowest, highest = _LOWEST.get(pollutant, _LOWEST_OF_OTHERS), _HIGHEST.get(pollutant)
+            faults["impossibly low or high"] = (values < lowest) | (values > (highest or np.inf))
+        elif len(set(names) - {""}) > 1:
+            raise AirshedError(f"{pollutant} is in several units ({', '.join(names)}). Keep one.")
+        keep = np.ones(values.shape, dtype=bool)
+        for reason, fault in faults.items():
+            dropped[reason] += int((keep & fault).sum())
+            keep &= ~fault
+        return keep
+
+    def _times(self, rows: Integers) -> tuple[Times, str]:
+        columns, parts = self.layout.columns, self._calendar_columns
+        if columns.date:
+            written = self._cells(columns.date, rows)
+        elif "year" in parts:
+            written = pd.Series(self._text(parts["year"], None, rows), rows, object, "year")
+            for name in list(parts.values())[1:]:
+                written = written + "-" + self._text(name, None, rows)
+        elif "month" in parts:
+            written = self._cells(parts["month"], rows)
+        else:
+            return np.full(len(rows), UNDATED), "all"
+        time, kind = tables.dates(written, self.date_order or self.layout.date_order)
+        if columns.hour and kind != "hour":
+            return time + tables.hours(self._cells(columns.hour, rows)), "hour"
+        if kind == "day" and ":" in str(written.iloc[0]) and len(np.unique(time)) == 1:
+            return time, "hour"  # The midnight file among a file for each hour.
+        # Whether days that all open a month stand for months is settled from all the files.
+        is_in_full = len(str(written.iloc[0])) >= 8 and not str(written.iloc[0])[-1].isalpha()
+        return time, "day" if is_in_full and kind in periods.KINDS[2:] else kind
+
+    def _cells(self, column: str, rows: Integers) -> pd.Series:
+        cells = tables.column(self.table, column)
+        return cells if len(rows) == len(cells) else cells.iloc[rows]
+
+    def _text(self, column: str | None, given: Floats | None, rows: Integers) -> Floats | str:
+        if given is not None:
+            return np.asarray(given[rows])
+        return tables.labels(self._cells(column, rows)) if column else ""
+
+
+def _distinct_rows(columns: dict[str, object], count: int) -> tuple[pd.DataFrame, Integers]:
+    """The distinct rows of some arrays and constants, and which of them each row is."""
+    code = np.zeros(count, dtype=np.int64)
+    for values in columns.values():
+        if isinstance(values, np.ndarray):
+            own, distinct = pd.factorize(values)
+            code = pd.factorize(code * (len(distinct) + 1) + own + 1)[0]
+    first = np.zeros(code.max() + 1, dtype=np.int64)
+    first[code] = np.arange(count)
+    picked = {
+        name: values[first] if isinstance(values, np.ndarray) else values
+        for name, values in columns.items()
+    }
+    return pd.DataFrame(picked, index=range(len(first))), code
