@@ -4,15 +4,18 @@ from .forest import Forest
 from .growing import fit_boosted, fit_forest
 from .importance import importance
 from .inputs import InterpolatedTarget, Stepwise, neighbour_steps
+from .intervals import Intervals, WithIntervals
 from .residual_correction import ResidualCorrection
 from .trees import Trees
 
 __all__ = [
     "Forest",
     "InterpolatedTarget",
+    "Intervals",
     "ResidualCorrection",
     "Stepwise",
     "Trees",
+    "WithIntervals",
     "fit_boosted",
     "fit_forest",
     "importance",

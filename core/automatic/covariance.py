@@ -1,0 +1,210 @@
+"""A covariance over place, time and covariates, and its derivatives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.spatial.distance import cdist
+
+from ..arrays import Booleans, Floats, Integers
+from ..progress import checkpoint
+from ..storable import Storable
+
+_PAIRS_IN_CACHE = 40_000
+_LEAST_NUGGET = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Locations(Storable):
+    """Rows as a covariance sees them: no units and no gaps."""
+
+    coords: Floats
+    """In radii of the network, from its centre."""
+    time: Floats
+    """In periods."""
+    covariates: Floats
+    """In standard deviations."""
+    site: Integers
+    """Which instrument measured; negative where none did."""
+
+    def __len__(self) -> int:
+        return len(self.coords)
+
+    def take(self, rows: Integers | Booleans | slice) -> Locations:
+        return Locations(self.coords[rows], self.time[rows], self.covariates[rows], self.site[rows])
+
+    def periods(self) -> list[slice]:
+        """The rows of each period, which must be in order of time."""
+        edges = [0, *(np.flatnonzero(np.diff(self.time)) + 1).tolist(), len(self)]
+        return [slice(start, end) for start, end in zip(edges, edges[1:])]
+
+    def with_only(self, covariates: Booleans) -> Locations:
+        return replace(self, covariates=self.covariates[:, covariates])
+
+
+class Pairs:
+    """How far each of some locations is from each of some others."""
+
+    def __init__(self, these: Locations, those: Locations) -> None:
+        self.these, self.those = these, those
+        self.distance = cdist(these.coords, those.coords)
+        times = these.time if np.ptp(these.time) else these.time[:1]
+        self.lag = np.abs(times[:, None] - those.time)
+
+    @cached_property
+    def same_site(self) -> Booleans:
+        return np.asarray(self.these.site[:, None] == self.those.site)
+
+
+@dataclass(frozen=True, eq=False)
+class CovarianceTerm(Storable):
+    """σ² · exp(−d/ℓ − lag/τ) · m, where m depends on the shape.
+
+    | shape | m | what it stands for |
+    |---|---|---|
+    | `rough` | 1 | local sources |
+    | `smooth` | 1 + d/ℓ | air masses |
+    | `alike` | (1 + r) exp(−r), r² = Σ wⱼ Δxⱼ² | places with like covariates |
+    | `site` | 1 at the same instrument, else 0 | drift and siting |
+    """
+
+    shape: str
+    logs: Floats
+    """ln σ², ln ℓ, ln τ and, for `alike`, a common and then an own part of each ln wⱼ."""
+
+    @classmethod
+    def guess(
+        cls,
+        shape: str,
+        variance: float,
+        reach: float = 1.0,
+        memory: float = 1.0,
+        covariates: int = 0,
+    ) -> CovarianceTerm:
+        """A term to start from, which is also the centre of the prior."""
+        logs = np.log([variance, reach, memory])
+        if shape != "alike":
+            return cls(shape, logs)
+        if not covariates:
+            return cls("rough", logs)
+        return cls(shape, np.r_[logs, np.log(0.6 / covariates), np.zeros(covariates)])
+
+    @property
+    def variance(self) -> float:
+        return float(np.exp(self.logs[0]))
+
+    @property
+    def relevance(self) -> Floats:
+        """wⱼ: how much a difference in each covariate sets two places apart."""
+        return np.asarray(np.exp(self.logs[3:4] + self.logs[4:]))
+
+    def prior_spread(self) -> Floats:
+        """The prior's standard deviation for each of `logs`."""
+        return np.r_[1.5, 1.0, 1.0, 1.0, np.full(len(self.logs), 1.3)][: len(self.logs)]
+
+    def evaluate(self, pairs: Pairs) -> tuple[Floats, Floats | None]:
+        """The covariances and, where m is not constant, the 1 + r or 1 + d/ℓ in it."""
+        over_time = self.logs[0] - pairs.lag * np.exp(-self.logs[2])
+        if self.shape == "site":
+            return pairs.same_site * np.exp(over_time), None
+        values = pairs.distance * -np.exp(-self.logs[1])
+        factor = 1 - values if self.shape == "smooth" else None
+        if self.shape == "alike":
+            factor = self._unlikeness(pairs)
+            values -= factor
+            factor += 1
+        values += over_time
+        np.exp(values, out=values)
+        if factor is not None:
+            values *= factor
+        return values, factor
+
+    def gradient(self, pairs: Pairs, weighted: Floats, factor: Floats | None) -> Floats:
+        """Σ W ∘ ∂K/∂logs, given W ∘ K for the pairs of some locations with themselves."""
+        slopes = np.zeros(len(self.logs))
+        slopes[0] = weighted.sum()
+        slopes[2] = (weighted * pairs.lag).sum() * np.exp(-self.logs[2])
+        if self.shape == "site":
+            return slopes
+        damped = weighted if factor is None else weighted / factor
+        by_distance = weighted - damped if self.shape == "smooth" else weighted
+        slopes[1] = np.vdot(by_distance, pairs.distance) * np.exp(-self.logs[1])
+        if self.shape == "alike":
+            x = pairs.these.covariates
+            slopes[4:] = self.relevance * (((damped @ x) * x).sum(0) - damped.sum(1) @ x**2)
+            slopes[3] = slopes[4:].sum()
+        return slopes
+
+    def _unlikeness(self, pairs: Pairs) -> Floats:
+        scale = np.sqrt(self.relevance)
+        these, those = pairs.these.covariates * scale, pairs.those.covariates * scale
+        squared = these @ (-2 * those.T)
+        squared += np.einsum("ij,ij->i", these, these)[:, None]
+        squared += np.einsum("ij,ij->i", those, those)
+        return np.asarray(np.sqrt(np.abs(squared, out=squared), out=squared))
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance(Storable):
+    """A sum of terms and a constant, with a nugget for each reading's own noise."""
+
+    terms: tuple[CovarianceTerm, ...]
+    nugget: float
+    constant: float = 0.0
+
+    @property
+    def variance(self) -> float:
+        """Of one reading."""
+        return self.constant + self.nugget + sum(term.variance for term in self.terms)
+
+    def blocks(self, these: Locations, those: Locations) -> Iterator[tuple[slice, Floats]]:
+        """The covariances of `these` with `those`, a few rows at a time."""
+        terms = [term for term in self.terms if term.shape != "site" or (these.site >= 0).any()]
+        step = max(_PAIRS_IN_CACHE // len(those), 64)
+        for start in range(0, len(these), step):
+            checkpoint()
+            rows = slice(start, start + step)
+            pairs = Pairs(these.take(rows), those)
+            total = terms[0].evaluate(pairs)[0]
+            for term in terms[1:]:
+                total += term.evaluate(pairs)[0]
+            total += self.constant
+            yield rows, total
+
+    def factor(self, readings: Locations, noise: Floats) -> Floats:
+        """The lower Cholesky factor for readings with this much noise beyond the nugget."""
+        matrix = np.empty((len(readings), len(readings)))
+        for rows, block in self.blocks(readings, readings):
+            matrix[rows] = block
+        return cholesky(matrix, self.nugget + noise)
+
+
+def cholesky(matrix: Floats, noise: Floats) -> Floats:
+    """The lower factor of `matrix` + diag(`noise`), in place."""
+    matrix.flat[:: len(matrix) + 1] += noise + _LEAST_NUGGET
+    return np.asarray(lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)[0])
+
+
+def precision(factor: Floats) -> Floats:
+    """The inverse of the matrix with this lower Cholesky factor, which is overwritten."""
+    inverse = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    inverse += np.tril(inverse, -1).T
+    return np.asarray(inverse)
+
+
+def held_out(inverse: Floats, solved: Floats, folds: Integers) -> tuple[Floats, Floats]:
+    """Each reading's kriging errors and variance when its whole fold is left out.
+
+    With Q the inverse covariance and `solved` = Q Y, a fold F has the errors Q_FF⁻¹ (Q Y)_F and
+    the covariance Q_FF⁻¹, so nothing is refitted.
+    """
+    errors, variance = np.empty_like(solved), np.empty(len(solved))
+    for fold in np.unique(folds):
+        rows = np.flatnonzero(folds == fold)
+        covariance = np.linalg.inv(inverse[rows[:, None], rows])
+        errors[rows], variance[rows] = covariance @ solved[rows], covariance.diagonal()
+    return errors, variance

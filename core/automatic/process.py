@@ -1,0 +1,98 @@
+"""The Gaussian-process member: a lasting field, a passing field and slopes on the covariates."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Booleans, Floats, Integers
+from ..storable import Storable
+from .covariance import Locations
+from .lasting import LastingField, LastingFit
+from .passing import PassingField, fit_passing
+
+_SLOPE_PRIOR_READINGS = 100.0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The process at some places. Held-out estimates have a row for each way of holding out."""
+
+    value: Floats
+    passing: Floats
+    """The part that is due to the period."""
+    variance: Floats
+    """Of that part."""
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianProcess(Storable):
+    """z(s, t) = level + β·x(s, t) + lasting(s) + passing(s, t). One period has no passing part."""
+
+    level: float
+    slopes: Floats
+    lasting: LastingField
+    passing: PassingField | None
+    passing_spread: float
+
+    def estimate(self, places: Locations, with_variance: bool) -> Estimate:
+        """At places in order of time."""
+        passing, variance = np.zeros(len(places)), np.ones(len(places))
+        if self.passing is not None:
+            for rows in places.periods():
+                passing[rows], variance[rows] = self.passing.predict(
+                    places.take(rows), with_variance
+                )
+        passing = passing * self.passing_spread + places.covariates @ self.slopes
+        return Estimate(self.level + self.lasting.predict(places) + passing, passing, variance)
+
+
+def fit_process(
+    readings: Locations, values: Floats, static: Booleans, folds: Integers
+) -> tuple[GaussianProcess, Integers, Estimate]:
+    """The process, a sample of the rows, and its estimates there under each row of site `folds`.
+
+    Both fields are linear in the data. So they are applied to the changing covariates as well as to
+    the values, and β is the regression of one's held-out errors on the others'.
+    """
+    columns = np.column_stack([values, readings.covariates[:, ~static]])
+    lasting = LastingFit(readings, columns, static)
+    anomalies = columns - lasting.offsets[readings.site]
+    levels = anomalies.mean(axis=0)
+    anomalies -= levels
+    spread = float(anomalies[:, 0].std()) or 1.0
+    anomalies /= spread
+
+    errors = np.array([lasting.errors(each) for each in folds])
+    if np.ptp(readings.time):
+        passing = fit_passing(readings, anomalies[:, 0])
+        periods = passing.studied_periods()
+        rows = np.flatnonzero(np.isin(readings.time, periods))
+        parts = zip(*(passing.errors(time, anomalies, folds) for time in periods))
+        passing_errors, variance = (np.concatenate(part, axis=1) for part in parts)
+    else:
+        passing, rows = None, np.arange(len(readings))
+        passing_errors, variance = anomalies[None], np.ones((len(folds), len(rows)))
+    site = readings.site[rows]
+    errors = errors[:, site] + spread * passing_errors
+
+    slopes = np.zeros(len(static))
+    slopes[~static] = _slopes(errors.reshape(-1, columns.shape[1]), len(folds))
+    mix = np.append(1.0, -slopes[~static])
+    if passing is not None:
+        passing = replace(passing, anomalies=anomalies @ mix)
+    process = GaussianProcess(float(levels @ mix), slopes, lasting.field(mix), passing, spread)
+    passing_part = spread * (anomalies[rows] - passing_errors) @ mix
+    passing_part = passing_part + readings.covariates[rows] @ slopes + np.zeros_like(variance)
+    return process, rows, Estimate(values[rows] - errors @ mix, passing_part, variance)
+
+
+def _slopes(errors: Floats, repeats: int) -> Floats:
+    """Ridge regression of the first column on the others, which shrinks more the more there are."""
+    target, contrasts = errors[:, 0], errors[:, 1:]
+    moments = contrasts.T @ contrasts
+    count = contrasts.shape[1]
+    typical = moments.diagonal() / len(errors) + 1e-3
+    penalty = np.diag(typical * repeats * (_SLOPE_PRIOR_READINGS + 10 * count))
+    return np.asarray(np.linalg.solve(moments + penalty, contrasts.T @ target))
