@@ -6,7 +6,8 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from . import criteria
-from .moments import Places, local_moments
+from .moments import local_moments
+from .places import Places
 from .regression import LocalRegression
 from .search import Search
 from .solver import SINGULAR_SHARE, Systems

@@ -10,7 +10,8 @@ from scipy.sparse.linalg import LinearOperator, gmres
 
 from ..arrays import Floats, Integers
 from ..progress import checkpoint
-from .moments import Places, local_moments, neighbours_at, split, weigh
+from .moments import local_moments
+from .places import Places, sites_met
 from .regression import LocalRegression, Solution
 from .sites import Sites
 
@@ -74,7 +75,7 @@ class Smoother:
     @cached_property
     def _blocks(self) -> list[tuple[Integers, Integers, Floats]] | None:
         sources, kernel = self._sources, self.regression.kernel
-        met = 2 * neighbours_at(sources, kernel, self.bandwidth) * kernel.reach**2
+        met = 2 * sites_met(sources, kernel, self.bandwidth)
         size = min(met, len(sources)) * len(self.regression.sites)
         return self._weigh() if size * self.regression.design.shape[1] < _WEIGHTS_HELD else None
 
@@ -82,9 +83,9 @@ class Smoother:
         sources, kernel = self._sources, self.regression.kernel
         places, bandwidths = Places(self.regression.sites.coords), np.array([self.bandwidth])
         return [
-            (block, near, weights[0])
-            for block in split(sources, kernel, self.bandwidth, places)
-            for _, near, weights in weigh(sources, kernel, bandwidths, places.take(block))
+            (block.rows, near, weights[0])
+            for block in places.blocks(sources, kernel, self.bandwidth)
+            for _, near, weights in block.weigh(bandwidths)
         ]
 
 

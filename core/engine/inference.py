@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..arrays import Floats, Integers
+from .places import Places
 from .regression import LocalRegression, Solution
 from .solver import unpack
 
@@ -48,13 +49,13 @@ def estimate(
     def finish(rows: Integers, sums: Floats) -> Floats:
         return np.vstack(_Fits(regression, sums, design[rows].T).estimates(units))
 
-    result = regression.at(bandwidth, coords, finish, squared=True)
+    result = regression.at(bandwidth, Places(coords), finish, squared=True)
     return Estimates(result[0], *np.split(result[1:], 2))
 
 
 def diagnose(regression: LocalRegression, bandwidth: float, units: Floats) -> Diagnostics:
     """The fits at the training rows, with all that can be said about them."""
-    terms = len(units)
+    terms, places = len(units), Places(regression.coords)
     to_original = np.linalg.inv(units)
 
     def finish(rows: Integers, sums: Floats) -> Floats:
@@ -76,13 +77,13 @@ def diagnose(regression: LocalRegression, bandwidth: float, units: Floats) -> Di
             ]
         )
 
-    result = regression.at(bandwidth, regression.coords, finish, squared=True)
+    result = regression.at(bandwidth, places, finish, squared=True)
     value, coefficients, variances, vif, rest = np.split(
         result, np.cumsum([1, terms, terms, terms - 1])
     )
     influence, value_variance, steadied, condition, total = rest
     squares = np.square(regression.target - value[0])[:, None]
-    unexplained = regression.at(bandwidth, regression.coords, lambda _, sums: sums[0], squares)
+    unexplained = regression.at(bandwidth, places, lambda _, sums: sums[0], squares)
     local_r2 = 1 - unexplained / np.where(total > 1e-12, total, np.nan)
     return Diagnostics(
         value[0],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ..arrays import Floats
 # Scores are on the scale of AICc. A jagged curve may hide its lowest point beside any this good.
 _NEARLY_BEST = 1.0
 _GAPS_PER_ROUND = 4
+_FINEST_GAP = 0.004
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,13 @@ def minimise(
     ladder: Ladder,
     start: Floats,
     rounds: int = 6,
-    precision: float = 0.004,
+    enough: float = 1e-7,
 ) -> tuple[Floats, Floats]:
     """The values tried, ascending, and their scores, with a row for each curve.
 
     `measure` gives the (curve, value) scores of ascending values; infinity means undefined. From
-    `start`, the search follows the ladder downhill, then spends `rounds` on closing in, down to
-    gaps of the relative size `precision`.
+    `start`, the search follows the ladder downhill, then spends `rounds` on closing in, or fewer
+    if a smooth curve promises to fall by less than `enough`.
 
     >>> ladder = Ladder.between(2, 500, 1.5, whole=True)
     >>> tried, scores = minimise(lambda k: np.abs(k - 77)[None] * 1.0, ladder, ladder.rungs[:2])
@@ -58,7 +60,8 @@ def minimise(
         fresh = {value for curve in scores for value in _onward(tried, curve, ladder)}
         if not fresh and rounds:
             rounds -= 1
-            fresh = {value for curve in scores for value in _closer(tried, curve, precision)}
+            closer = _among_whole if ladder.whole else partial(_along_smooth, enough=enough)
+            fresh = {value for curve in scores for value in closer(tried, curve)}
         values = np.array(
             sorted({round(v) if ladder.whole else v for v in fresh} - set(tried)), float
         )
@@ -91,17 +94,28 @@ def _onward(tried: Floats, curve: Floats, ladder: Ladder) -> list[float]:
     return [*below, *above]
 
 
-def _closer(tried: Floats, curve: Floats, precision: float) -> list[float]:
-    """The middles of the most promising gaps, and the vertex."""
+def _among_whole(tried: Floats, curve: Floats) -> list[float]:
+    """The middles of the most promising gaps."""
     lower_end = np.minimum(curve[:-1], curve[1:])
-    open_ = (lower_end < curve.min() + _NEARLY_BEST) & (tried[1:] > tried[:-1] * (1 + precision))
-    if (tried == np.rint(tried)).all():
-        open_ &= tried[1:] > tried[:-1] + 1
-    gaps = np.flatnonzero(open_)
-    if not len(gaps):
-        return []
+    is_open = tried[1:] > tried[:-1] * (1 + _FINEST_GAP) + 1
+    gaps = np.flatnonzero(is_open & (lower_end < curve.min() + _NEARLY_BEST))
     gaps = gaps[lower_end[gaps].argsort(kind="stable")[:_GAPS_PER_ROUND]]
-    middles = list(np.sqrt(tried[gaps] * tried[gaps + 1]))
+    middles = np.sqrt(tried[gaps] * tried[gaps + 1])
+    # The gap that holds the vertex is better split there.
     lowest = vertex(tried, curve)[0]
-    is_new = np.abs(np.log(np.append(tried, middles) / lowest)).min() > precision / 100
-    return [*middles, lowest] if is_new else middles
+    return list(
+        np.where((tried[gaps] + 1 <= lowest) & (lowest <= tried[gaps + 1] - 1), lowest, middles)
+    )
+
+
+def _along_smooth(tried: Floats, curve: Floats, enough: float) -> list[float]:
+    """The vertex and a point beyond it; with no vertex, the middles of the gaps beside the best."""
+    best = int(curve.argmin())
+    at, beside = tried[best], tried[max(best - 1, 0) : best + 2]
+    lowest, score = vertex(tried, curve)
+    if np.isinf(score):
+        return []
+    if lowest != at and curve[best] - score > enough:
+        return [lowest, float(np.clip(lowest**2 / at, beside[0], beside[-1]))]
+    finest = 1.01 if np.isinf(curve[max(best - 1, 0)]) else 1.15 + 2 * enough
+    return [(at * end) ** 0.5 for end in beside if max(end / at, at / end) > finest]

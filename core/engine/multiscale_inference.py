@@ -11,7 +11,8 @@ from ..arrays import Floats
 from ..parallel import map_tasks, stream_tasks
 from ..progress import checkpoint
 from .backfitting import EXACT_ROWS, Backfit, sites_for
-from .moments import Places, local_moments
+from .moments import local_moments
+from .places import Places
 
 _EXACT_NUMBERS = 100_000_000
 _RIDGE = 1e-8

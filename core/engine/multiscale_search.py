@@ -11,7 +11,8 @@ from ..arrays import Floats, Integers
 from . import criteria
 from .backfitting import Backfit, sites_for, term_at
 from .minimising import Ladder, minimise, vertex
-from .moments import Places, local_moments
+from .moments import local_moments
+from .places import Places
 from .regression import LocalRegression
 from .search import bandwidth_ladder
 from .sites import Sites
@@ -83,7 +84,7 @@ class MultiscaleSearch:
     def _polish(self, state: Scales, ladder: Ladder, free: Floats) -> Scales:
         current = state.backfit.bandwidths
         start = np.union1d(ladder.rungs, current)
-        tried, scores = minimise(lambda some: self._scores(state, some), ladder, start, 2, 0.02)
+        tried, scores = minimise(lambda some: self._scores(state, some), ladder, start, 2, 0.05)
         found = free & np.isfinite(scores.min(axis=1))
         moved = self._settle(np.where(found, tried[scores.argmin(axis=1)], current), state)
         best = min(state, moved, key=self._overall)

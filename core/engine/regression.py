@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +9,8 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from .kernels import Kernel
-from .moments import Places, local_moments, neighbours_at
+from .moments import Finish, local_moments
+from .places import Places, neighbours_at
 from .sites import Sites, membership
 from .solver import Systems, pack, triangle, unpack
 
@@ -61,8 +61,8 @@ class LocalRegression:
     def at(
         self,
         bandwidth: float,
-        coords: Floats,
-        finish: Callable[[Integers, Floats], Floats],
+        places: Places,
+        finish: Finish,
         values: Floats | None = None,
         squared: bool = False,
     ) -> Floats:
@@ -72,32 +72,35 @@ class LocalRegression:
             self.products if values is None else values,
             self.kernel,
             np.array([bandwidth]),
-            Places(coords),
+            places,
             lambda rows, sums: finish(rows, sums[:, 0]),
             squared,
         )
 
     def predict(self, bandwidth: float, coords: Floats, design: Floats) -> Floats:
         """The local fit's value at each place."""
-        return self.at(bandwidth, coords, lambda rows, sums: self.solve(sums, design[rows].T).value)
+        return self.at(
+            bandwidth, Places(coords), lambda rows, sums: self.solve(sums, design[rows].T).value
+        )
 
     def leave_one_out(self, bandwidth: float) -> Floats:
         """Each training row's value, from the rows of the other stations alone."""
         own = self.stations.totals(self.products).T
         priors = self.prior_from(own.sum(axis=1, keepdims=True) - own)
         rows = np.arange(len(self.target))
-        return self.held_out(self.sites, np.array([bandwidth]), rows, 0.0, priors)[0]
+        return self.held_out(
+            self.sites, np.array([bandwidth]), rows, Places(self.coords, self.ground), priors
+        )[0]
 
     def held_out(
         self,
         sites: Sites,
         bandwidths: Floats,
         rows: Integers,
-        buffer: float,
+        places: Places,
         priors: Floats | None = None,
     ) -> Floats:
-        """The rows' values at each bandwidth, without the stations within `buffer` of their own."""
-        places = Places(self.coords[rows], self.ground[rows], buffer)
+        """The rows' values at each bandwidth, without the stations in their places' buffer."""
         finish = self._as_cells(rows, priors)
         return local_moments(sites, self.products, self.kernel, bandwidths, places, finish)
 
@@ -107,9 +110,7 @@ class LocalRegression:
         moved.products = self.products
         return moved
 
-    def _as_cells(
-        self, rows: Integers, priors: Floats | None
-    ) -> Callable[[Integers, Floats], Floats]:
+    def _as_cells(self, rows: Integers, priors: Floats | None) -> Finish:
         def finish(some: Integers, sums: Floats) -> Floats:
             each = np.tile(rows[some], sums.shape[1])
             prior = None if priors is None else priors[:, self.stations.of_row[each]]
@@ -146,7 +147,7 @@ class TimeRegression(LocalRegression):
         sites: Sites,
         bandwidths: Floats,
         rows: Integers,
-        buffer: float,
+        places: Places,
         priors: Floats | None = None,
     ) -> Floats:
         stations, totals = self.stations, sites.totals(self.products)
@@ -154,12 +155,12 @@ class TimeRegression(LocalRegression):
         values = np.empty((len(bandwidths), len(rows)))
         for station in np.unique(stations.of_row[rows]):
             apart = np.linalg.norm(stations.coords - stations.coords[station], axis=1)
-            zone = np.flatnonzero((apart <= buffer)[stations.of_row])
+            zone = np.flatnonzero((apart <= places.buffer)[stations.of_row])
             rest = totals - membership(sites.of_row[zone], len(sites)) @ self.products[zone]
             rest[rest[:, 0] == 0] = 0
             own = stations.of_row[rows] == station
-            places, finish = Places(self.coords[rows[own]]), self._as_cells(rows[own], priors)
-            values[:, own] = local_moments(dates, rest, self.kernel, bandwidths, places, finish)
+            at, finish = Places(self.coords[rows[own]]), self._as_cells(rows[own], priors)
+            values[:, own] = local_moments(dates, rest, self.kernel, bandwidths, at, finish)
         return values
 
 

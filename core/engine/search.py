@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
@@ -11,13 +11,17 @@ import numpy as np
 from ..arrays import Floats, Integers
 from . import criteria
 from .kernels import Kernel
-from .minimising import Ladder, minimise
-from .moments import Places, local_moments, neighbours_at
+from .minimising import Ladder, minimise, vertex
+from .moments import local_moments
+from .places import Places, sites_met
 from .regression import LocalRegression
 from .sites import Sites, spread
 from .solver import Systems
 
-_RUNG_RATIO = 1.45
+BRACKET = np.array([0.8, 1.0, 1.25])
+"""The multiples of a good guess at the bandwidth that a close look starts from."""
+
+_RUNG_RATIO = 1.5
 _SCAN_ROWS = 400
 _SCAN_SITES_KEPT = 96
 _SCAN_MARGIN = 8.0  # Rungs that the scan's sample puts within this of the best get a close look.
@@ -59,6 +63,7 @@ class Search:
     buffer: float = 0.0
     pairs: float = 5e7
     """The pairs of row and neighbour that a bandwidth may cost; past that, rows are sampled."""
+    _last: tuple[Integers, Places, Places] | None = field(default=None, init=False)
 
     def run(self) -> tuple[Curve, Curve]:
         """The scan, and the close look that decides."""
@@ -69,7 +74,10 @@ class Search:
         scan = self.scan(self.scan_sample(_SCAN_ROWS))
         margin = _SCAN_MARGIN * len(self.regression.target) / scan.rows
         good = np.flatnonzero(scan.scores <= scan.scores.min() + margin)
-        start = scan.bandwidths[good[0] : good[-1] + 1]
+        centre = vertex(scan.bandwidths, scan.scores)[0]
+        start = self.ladder.allowed(centre * BRACKET)
+        others = scan.bandwidths[good]
+        start = np.union1d(start, others[(others < start[0] / 1.2) | (others > 1.2 * start[-1])])
         return scan, self.refine(start, self.sample(self.affordable(scan.best or start[-1])))
 
     def scan(self, rows: Integers) -> Curve:
@@ -90,8 +98,7 @@ class Search:
     def affordable(self, bandwidth: float) -> float:
         """How many rows can be scored at about this bandwidth."""
         sites, kernel = self.regression.sites_for(bandwidth), self.regression.kernel
-        met = min(neighbours_at(sites, kernel, bandwidth) * kernel.reach**2, len(sites))
-        return max(self.pairs / max(met, 200), 8_000)
+        return max(self.pairs / max(sites_met(sites, kernel, bandwidth), 200), 8_000)
 
     def scan_sample(self, size: int) -> Integers:
         """`size` rows for a scan, or somewhat more of a large table."""
@@ -121,7 +128,7 @@ class Search:
             return np.asarray(singular & (sums[0] > len(singular) / 2))
 
         coords = regression.coords[self.sample(self.affordable(bandwidth))]
-        return np.flatnonzero(regression.at(bandwidth, coords, finish).any(axis=1))
+        return np.flatnonzero(regression.at(bandwidth, Places(coords), finish).any(axis=1))
 
     @cached_property
     def ladder(self) -> Ladder:
@@ -143,7 +150,7 @@ class Search:
             leverage[systems.singular.any(axis=0)] = np.inf
             return np.stack([value, leverage]).reshape(2, *sums.shape[1:])
 
-        places = Places(regression.coords[rows])
+        places, buffered = self._places(rows)
         value, leverage = local_moments(
             sites, regression.products, regression.kernel, bandwidths, places, finish
         )
@@ -155,9 +162,20 @@ class Search:
         mean_square = np.square(errors).mean(axis=1)
         defined = trace < count / 2
         if self.criterion == "buffered" and defined.any():
-            held_out = regression.held_out(sites, bandwidths[defined], rows, self.buffer)
+            held_out = regression.held_out(sites, bandwidths[defined], rows, buffered)
             mean_square[defined] = np.square(regression.target[rows] - held_out).mean(axis=1)
         return criteria.score(self.criterion, count, mean_square, np.minimum(trace, count))
+
+    def _places(self, rows: Integers) -> tuple[Places, Places]:
+        """The rows as places, without and with their buffers; the same ones for the same rows."""
+        if self._last is None or self._last[0] is not rows:
+            coords, ground = self.regression.coords[rows], self.regression.ground[rows]
+            self._last = (
+                rows,
+                Places(coords, remember=True),
+                Places(coords, ground, self.buffer, True),
+            )
+        return self._last[1:]
 
     @cached_property
     def _in_order(self) -> Integers:

@@ -14,6 +14,7 @@ from ..arrays import Floats, Integers
 from ..observations import geometry
 
 _PROBES = 32
+_WORTH_A_TREE = 20_000
 _MERGE_STEP = 4
 
 
@@ -64,6 +65,14 @@ class Sites:
             self._merged[size] = Sites(coords, group[self.of_row], ground, len(counts) / len(self))
         return self._merged[size]
 
+    def around(self, centre: Floats) -> _Measured | _Indexed:
+        """The sites as seen from one point."""
+        return (
+            _Measured(self.coords, centre)
+            if len(self) < _WORTH_A_TREE
+            else _Indexed(self.tree, centre)
+        )
+
     @cached_property
     def tree(self) -> KDTree:
         """For finding the sites near a place."""
@@ -78,6 +87,28 @@ class Sites:
     @cached_property
     def _membership(self) -> csr_matrix:
         return membership(self.of_row, len(self))
+
+
+class _Measured:
+    def __init__(self, coords: Floats, centre: Floats) -> None:
+        self._squared = cdist(centre[None], coords, "sqeuclidean")[0]
+
+    def distance_to(self, rank: int) -> float:
+        return float(np.partition(self._squared, rank)[rank]) ** 0.5
+
+    def within(self, radius: float) -> Integers:
+        return np.flatnonzero(self._squared <= radius**2)
+
+
+class _Indexed:
+    def __init__(self, tree: KDTree, centre: Floats) -> None:
+        self._tree, self._centre = tree, centre
+
+    def distance_to(self, rank: int) -> float:
+        return float(self._tree.query(self._centre, [rank + 1])[0][0])
+
+    def within(self, radius: float) -> Integers:
+        return np.array(self._tree.query_ball_point(self._centre, radius), dtype=np.intp)
 
 
 def membership(group: Integers, groups: int) -> csr_matrix:

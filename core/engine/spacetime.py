@@ -9,12 +9,11 @@ import numpy as np
 from ..arrays import Floats, Integers
 from .minimising import Ladder, minimise, vertex
 from .regression import LocalRegression
-from .search import Curve, Search
+from .search import BRACKET, Curve, Search
 
 _SPEED_RATIO = 3.2
 _SCAN_ROWS = 250
 _PAIRS = 6e6
-_BRACKET = np.array([0.8, 1.0, 1.25])
 
 
 def space_time(space: Floats, time: Floats, speed: float) -> Floats:
@@ -50,7 +49,7 @@ class SpeedSearch:
                 # A fixed bandwidth grows with the speed, as the scan saw.
                 trend = np.interp(np.log([speed, nearest]), np.log(ladder.rungs), np.log(widths))
                 guess *= np.exp(trend[0] - trend[1])
-            return guess * _BRACKET
+            return guess * BRACKET
 
         def profile(speed: float) -> float:
             search = self._search(speed)
@@ -63,7 +62,7 @@ class SpeedSearch:
         def measure(speeds: Floats) -> Floats:
             return np.array([[profile(speed) for speed in speeds]])
 
-        speeds, scores = minimise(measure, ladder, ladder.rungs[best : best + 1], 2, precision=0.2)
+        speeds, scores = minimise(measure, ladder, ladder.rungs[best : best + 1], 2, enough=0.3)
         speed = float(speeds[scores.argmin()])
         return speed, Curve(speeds, scores[0], len(rows)), bracket(speed)
 

@@ -13,7 +13,8 @@ from scipy.spatial.distance import pdist, squareform
 
 from ..arrays import Floats
 from ..engine import Kernel
-from ..engine.moments import Places, local_moments
+from ..engine.moments import local_moments
+from ..engine.places import Places
 from ..engine.sites import Sites, spread
 from ..observations import geometry
 from ..storable import Storable
@@ -44,7 +45,7 @@ class Eigenvectors(Storable):
 
     @classmethod
     def of(cls, coords: Floats, radius: float | None = None) -> Eigenvectors:
-        """The candidates: λ > 0 and λ ≥ λmax / 4. `radius` is by default the least that connects all."""
+        """The candidates: λ > 0 and λ ≥ λmax / 4. By default, `radius` just links all stations."""
         everywhere, _ = geometry.distinct(coords)
         stations = everywhere[spread(len(everywhere), MAX_STATIONS)]
         if len(stations) < 3:

@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Floats
 from ..engine import CRITERIA, Curve, Kernel, LocalRegression, Search, criteria, inference
 from ..engine.moments import EVERYWHERE
+from ..engine.places import Places
 from ..errors import AirshedError
 from ..exhibits import Exhibit, Lines
 from ..models import Summary
@@ -111,7 +112,7 @@ class LocalModel(Weighted):
         def leverage(some: Floats, sums: Floats) -> Floats:
             return regression.solve(sums, regression.design[rows[some]].T).leverage
 
-        mean_leverage = regression.at(bandwidth, regression.coords[rows], leverage).mean()
+        mean_leverage = regression.at(bandwidth, Places(regression.coords[rows]), leverage).mean()
         count, terms = regression.design.shape
         if mean_leverage < min(1 - 2 / count, 0.95):
             return bandwidth

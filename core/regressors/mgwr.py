@@ -13,7 +13,8 @@ import pandas as pd
 from ..arrays import Floats, Integers
 from ..engine import CRITERIA, Kernel, LocalRegression, criteria, inference
 from ..engine.backfitting import Backfit, sites_for, term_at
-from ..engine.moments import EVERYWHERE, Places, local_moments
+from ..engine.moments import EVERYWHERE, local_moments
+from ..engine.places import Places
 from ..engine.multiscale_inference import Operators, operators
 from ..engine.multiscale_search import MultiscaleSearch, Scales, credible_interval
 from ..errors import AirshedError
@@ -149,7 +150,8 @@ class MGWR(Weighted):
 
             def finish(rows: Integers, sums: Floats, terms: Integers = terms) -> Floats:
                 means = self.mean_coefficients_[terms, None]
-                return term_at(design[np.ix_(terms, rows)], *np.split(sums[:, 0], 2), means)
+                squares, products = np.split(sums[:, 0], 2)
+                return term_at(design[np.ix_(terms, rows)], squares, products, means)
 
             coefficients[terms] = local_moments(
                 sites_for(regression, bandwidth),
