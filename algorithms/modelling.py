@@ -74,6 +74,9 @@ class ModelAlgorithm(Algorithm):
         """What the map's error stands beside, other than IDW."""
         return {}
 
+    def finish(self, job: Job, study: Study, model: Model, summary: Summary) -> None:
+        """Write any `extra_outputs` of its own. What it adds to the summary is in the report."""
+
     def statistics(
         self, study: Study, summary: Summary, accuracy: MapAccuracy | None
     ) -> dict[str, float]:
@@ -83,6 +86,7 @@ class ModelAlgorithm(Algorithm):
         if accuracy:
             held_out = accuracy.model.scores
             known.update(HELD_OUT_RMSE=held_out.rmse, HELD_OUT_R2=held_out.r2)
+            known["CELL_RMSE"] = accuracy.rmse_at_cells()
             known.update(
                 {f"{n.upper()}_RMSE": b.scores.rmse for n, b in accuracy.baselines.items()}
             )
@@ -128,6 +132,7 @@ class ModelAlgorithm(Algorithm):
             maps = [layers.maps.draw(job, plan, saved).preview]
 
         job.phase("Writing", 90, 100)
+        self.finish(job, study, model, summary)
         known = self.statistics(study, summary, accuracy)
         job.results.update({name: known[name] for name in self.figures if name in known})
         if path := job.outputs.path("OUTPUT_MODEL"):

@@ -9,7 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from qgis.core import QgsMapLayer, QgsProcessingContext, QgsProcessingFeatureSourceDefinition
+from qgis.core import (
+    QgsMapLayer,
+    QgsProcessingContext,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProviderRegistry,
+)
 
 from ..core.errors import AirshedError
 from ..core.progress import checkpoint
@@ -142,7 +147,7 @@ def source_of(given: Any, context: QgsProcessingContext) -> str:
     if isinstance(given, str) and (project := context.project()):
         given = context.getMapLayer(given) or next(iter(project.mapLayersByName(given)), given)
     if isinstance(given, QgsMapLayer):
-        parts = given.providerMetadata().decodeUri(given.source()) if given.isValid() else {}
+        parts = QgsProviderRegistry.instance().decodeUri(given.providerType(), given.source())
         return str(parts.get("path") or given.source())
     return str(given)
 

@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING
 
 from ...core.lazy import submodules
 
-__all__ = ["covariates", "features", "maps", "places", "points", "rasters", "study", "styles"]
+__all__ = [
+    "contiguity",
+    "covariates",
+    "features",
+    "maps",
+    "places",
+    "points",
+    "rasters",
+    "study",
+    "styles",
+]
 
 if TYPE_CHECKING:
-    from . import covariates, features, maps, places, points, rasters, study, styles
+    from . import contiguity, covariates, features, maps, places, points, rasters, study, styles
 else:
     __getattr__ = submodules(__name__, __all__)

@@ -21,6 +21,9 @@ from .features import Features
 from .places import Places, locate
 from .rasters import Catalogue, is_geographic
 
+NO_TARGET = "(no target)"
+"""Stands in where `TARGET` is optional and empty, so that no row is left out for want of it."""
+
 
 @dataclass(frozen=True)
 class Study:
@@ -61,11 +64,15 @@ class Study:
 
     def after_steps(self) -> Observations:
         """The observations as a further step would get them, with each step fitted on all rows."""
-        observations = self.observations
-        for step in self.steps:
+        return self.fitted_steps()[1]
+
+    def fitted_steps(self) -> tuple[list[Step], Observations]:
+        """The steps fitted on all rows, and what the last of them gives."""
+        steps, observations = [step.clone() for step in self.steps], self.observations
+        for step in steps:
             rows = observations if step.whole_table else observations.take(observations.complete())
-            observations = step.clone().fit_transform(rows)
-        return observations
+            observations = step.fit_transform(rows)
+        return steps, observations
 
 
 def read(job: Job, *, target: str | None = None, also: Sequence[str] = ()) -> Study:
@@ -74,7 +81,9 @@ def read(job: Job, *, target: str | None = None, also: Sequence[str] = ()) -> St
     table, places = locate(job, features.read(job, "INPUT"))
     frame, catalogue = table.frame, covariates.open_catalogue(job)
     chain = StepsFile.load(path) if (path := job.text("STEPS")) else StepsFile()
-    target = str(tables.column(frame, target or job.text("TARGET") or "").name)
+    if not (target := target or job.text("TARGET")):
+        frame, target = frame.assign(**{NO_TARGET: 0.0}), NO_TARGET
+    target = str(tables.column(frame, target).name)
     names = _predictor_names(job, frame, catalogue, chain, target, also)
     sampled = [name for name in names if not covariates.has_field(frame, name)]
     planar_crs = _planar_crs(job, places)
@@ -198,5 +207,6 @@ def _as_features(rows: Observations, located: Features, counts: Integers | None 
     if counts is not None:
         known["count"] = counts
     values = pd.DataFrame({rows.target_name: rows.target, **rows.predictors})
+    values = values.drop(columns=NO_TARGET, errors="ignore")
     table = replace(located, frame=values, fields={}).with_columns(known)
     return replace(table, frame=table.frame[[*known, *table.frame.columns[: -len(known)]]])

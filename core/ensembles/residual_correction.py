@@ -150,7 +150,7 @@ class ResidualCorrection(Model):
         return {name: values for name, values in {**details, **moved}.items() if name != "se"}
 
     def table(self) -> pd.DataFrame:
-        """Held-out `rmse`, `mae`, `mape`, `r2` and residual `moran_i` of every surface, and none."""
+        """Held-out `rmse`, `mae`, `mape`, `r2` and residual `moran_i` by `surface`."""
         rows, lines = self._judged, []
         for name, predicted in self._held_out(list(SURFACES)).items() if self._can_judge else ():
             scores = score(rows.target, predicted)
@@ -196,8 +196,8 @@ class ResidualCorrection(Model):
         shown = table.assign(surface=titles, chosen=np.where(table.chosen, "yes", ""))
         headings = ["Surface", "RMSE", "MAE", "MAPE (%)", "R²", "Residual Moran's I", "Used"]
         caption = (
-            f"{self._is_judged.sum():,} rows, in {self.folds} folds of {self.scheme}. The model and "
-            "the surface were refitted without each fold."
+            f"{self._is_judged.sum():,} rows, in {self.folds} folds of {self.scheme}. The model "
+            "and the surface were refitted without each fold."
         )
         return [
             Table("Corrections at held-out stations", shown.set_axis(headings, axis=1), caption),

@@ -1,6 +1,7 @@
 """Surfaces through each period's stations."""
 
 from .distances import for_each_block
+from .fields import field_exhibits
 from .idw import IDW
 from .interpolator import Interpolator
 from .kernels import BASES, VARIOGRAMS
@@ -17,5 +18,6 @@ __all__ = [
     "Interpolator",
     "Kriging",
     "Readings",
+    "field_exhibits",
     "for_each_block",
 ]

@@ -12,7 +12,8 @@ from ..errors import AirshedError
 from ..exhibits import Lines
 from ..models.shape import Summary
 from ..progress import checkpoint
-from .distances import for_each_block, in_chunks
+from .distances import in_chunks
+from .far_field import Block, for_each_kernel_block
 from .interpolator import Interpolator, check_neighbours
 from .readings import Readings, nearest
 
@@ -20,6 +21,7 @@ MAX_POWER = 16.0
 
 _POWERS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0)
 _NEIGHBOURS = (32, 24, 16, 12, 8, 6, 4)
+_STEEPEST_SMOOTH_POWER = 3.0
 _TOUCHING = 1e-14
 _PAIRS_PER_CHUNK = 1_000_000
 
@@ -118,19 +120,23 @@ def from_all(
     both = np.hstack([values, present[:, :1] if present.all() else present])
     surfaces = np.empty((len(chosen), len(coords)))
 
-    def work(rows: slice, weights: Floats) -> None:
+    def weight(squared: Floats) -> Floats:
         if power == 2:
-            np.divide(1.0, weights, out=weights)
-        else:
-            np.power(weights, -power / 2, out=weights)
-        if without is not None:
-            weights[without[rows, None] == readings.site_station[sites]] = 0.0
-        sums = (weights @ both).T
-        if without is not None:
-            sums[len(chosen) :][sums[len(chosen) :] == 0] = np.nan
-        np.divide(sums[: len(chosen)], sums[len(chosen) :], out=surfaces[:, rows])
+            return np.asarray(np.divide(1.0, squared, out=squared))
+        return np.asarray(np.power(squared, -power / 2, out=squared))
 
-    for_each_block(work, coords, readings.sites[sites], readings.radius)
+    def work(block: Block) -> None:
+        if without is not None:
+            block.features[readings.site_station[sites, None] == without[block.rows]] = 0.0
+        sums = block.times(both)
+        totals, weights = sums[: len(chosen)], sums[len(chosen) :]
+        weights[weights == 0] = np.nan
+        surfaces[:, block.rows] = np.divide(totals, weights, out=totals)
+
+    is_smooth = without is None and power <= _STEEPEST_SMOOTH_POWER
+    for_each_kernel_block(
+        work, weight, coords, readings.sites[sites], readings.radius, is_smooth=is_smooth
+    )
     return surfaces
 
 

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from math import factorial
 
 import numpy as np
+from numpy.polynomial import Chebyshev
 from numpy.polynomial.polynomial import polyval
 from scipy import special
 
 from ..arrays import Floats
 from ..storable import Storable
+from .far_field import Block, for_each_kernel_block
 
 # Below 1, the closed forms of the two splines cancel, and these series are exact to 1e-17.
 _EIN_SERIES = [0.0] + [(-1) ** k / (k * factorial(k)) for k in range(1, 18)]
@@ -22,6 +24,10 @@ _I0_SERIES = np.array([0.0] + [1 / factorial(k) ** 2 for k in range(1, 13)])
 _K0_SERIES = _I0_SERIES * np.cumsum([0.0] + [1 / k for k in range(1, 13)])
 _NEGLIGIBLE = 36.0
 """Past this argument, E₁ and K₀ are lost in rounding beside the logarithm."""
+_SCALED_E1 = Chebyshev.interpolate(
+    lambda t: special.exp1(np.exp(t)) * np.exp(np.exp(t)), 20, [0, np.log(_NEGLIGIBLE)]
+)
+"""eˣ E₁(x) by ln x, from 1 up: as exact as SciPy's continued fraction, and far quicker."""
 
 
 def exponential(u: Floats) -> Floats:
@@ -46,10 +52,11 @@ def spherical(u: Floats) -> Floats:
 def regularised_spline(u: Floats) -> Floats:
     """−(ln s² + E₁(s²) + γ), with s = r/2."""
     u /= 4.0
-    value = -np.log(u) - np.euler_gamma
+    logarithm = np.log(u)
+    value = -logarithm - np.euler_gamma
     near = u < 1
     middle = ~near & (u < _NEGLIGIBLE)
-    value[middle] -= special.exp1(u[middle])
+    value[middle] -= _SCALED_E1(logarithm[middle]) * np.exp(-u[middle])
     value[near] = polyval(u[near], _EIN_SERIES)
     return np.asarray(value)
 
@@ -97,6 +104,8 @@ BASES: dict[str, Callable[[Floats], Floats]] = {
     "thin_plate": thin_plate,
 }
 _FUNCTIONS = {**VARIOGRAMS, **BASES}
+_ABRUPT = ("spherical", "gaussian")
+"""These end too suddenly for a polynomial to stand in for them."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +119,11 @@ class RadialKernel(Storable):
     def of_squared(self, u: Floats) -> Floats:
         """The function of (distance / scale)², which it may overwrite."""
         return _FUNCTIONS[self.name](u)
+
+    def for_each_block(self, work: Callable[[Block], None], coords: Floats, sites: Floats) -> None:
+        """Call `work` with the function between the sites and one block of places after another."""
+        is_smooth = self.name not in _ABRUPT
+        for_each_kernel_block(work, self.of_squared, coords, sites, self.scale, is_smooth=is_smooth)
 
     def at(self, distance: Floats) -> Floats:
         """The function at distances."""

@@ -13,7 +13,7 @@ from ..errors import AirshedError, check_choice
 from ..models.shape import Summary
 from ..observations import Observations
 from ..progress import checkpoint
-from .distances import for_each_block
+from .far_field import Block
 from .interpolator import check_neighbours
 from .kernels import VARIOGRAMS, RadialKernel
 from .radial import RadialInterpolator
@@ -24,8 +24,6 @@ from .variogram import variogram_figure
 
 _BORROWED_READINGS = 4
 """A period's sill is shrunk towards that of all periods, as if it had this many more readings."""
-_TRIANGLE_STRIP = 64
-_ROWS_FOR_FULL_SPEED = 256
 
 
 @dataclass(eq=False)
@@ -117,28 +115,18 @@ class Kriging(RadialInterpolator):
     def _from_all_with_variance(self, places: Observations, period: int) -> Floats:
         """1 + λ − |L⁻¹k|² + rᵀ(FᵀK⁻¹F)⁻¹r, where LLᵀ = K and r = f − FᵀK⁻¹k."""
         members = self._readings.within(period)
-        size = len(members)
         drift = Drift.of(self._variables[members][None], self.rows_per_term)
         matrix = Covariances(self._readings, self.kernel_, 0)(members[None])[0]
         upper = linalg.lapack.dtrtri(linalg.cholesky(matrix))[0]
         whitened = upper.T @ drift.columns[0]
         beside = np.column_stack([self.weights_[members], upper @ whitened])
-        strips = [
-            np.ascontiguousarray(upper[: start + _TRIANGLE_STRIP, start : start + _TRIANGLE_STRIP])
-            for start in np.arange(0, size, _TRIANGLE_STRIP)
-        ]
-        linear, explained = np.empty((len(places), beside.shape[1])), np.zeros(len(places))
+        linear, explained = np.empty((len(places), beside.shape[1])), np.empty(len(places))
 
-        def work(rows: slice, squared: Floats) -> None:
-            covariances = self.kernel_.of_squared(squared)
-            linear[rows] = covariances @ beside
-            # Strips skip the triangle's zeros. SciPy's triangular product would hold the GIL.
-            for strip in strips:
-                part = covariances[:, : len(strip)] @ strip
-                explained[rows] += np.einsum("ij,ij->i", part, part)
+        def work(block: Block) -> None:
+            linear[block.rows] = block.times(beside).T
+            explained[block.rows] = block.squared_norms(upper)
 
-        sites = self._readings.coords[members]
-        for_each_block(work, places.coords, sites, self.kernel_.scale, _ROWS_FOR_FULL_SPEED)
+        self.kernel_.for_each_block(work, places.coords, self._readings.coords[members])
         unmet = drift.mixing[0, 0] + self._drift(places) @ drift.mixing[0, 1:] - linear[:, 1:]
         of_drift = np.einsum("ij,ij->i", unmet @ np.linalg.pinv(whitened.T @ whitened), unmet)
         variance = 1 + self.kernel_.noise - explained + of_drift

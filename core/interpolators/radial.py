@@ -16,7 +16,8 @@ from ..models.shape import Summary
 from ..observations import Observations
 from ..parallel import map_tasks, single_threaded_blas
 from ..progress import checkpoint
-from .distances import for_each_block, in_chunks
+from .distances import in_chunks
+from .far_field import Block
 from .idw import left_out_of_all
 from .interpolator import Interpolator
 from .kernels import RadialKernel
@@ -131,10 +132,10 @@ class RadialInterpolator(Interpolator):
         sites, weights = self._readings.table(self.weights_, chosen)
         surfaces = np.empty((len(chosen), len(coords)))
 
-        def work(rows: slice, squared: Floats) -> None:
-            surfaces[:, rows] = (self.kernel_.of_squared(squared) @ weights).T
+        def work(block: Block) -> None:
+            surfaces[:, block.rows] = block.times(weights)
 
-        for_each_block(work, coords, self._readings.sites[sites], self.kernel_.scale)
+        self.kernel_.for_each_block(work, coords, self._readings.sites[sites])
         surfaces += self.trend_[chosen, :1]
         return surfaces
 

@@ -13,6 +13,7 @@ from ..arrays import Floats, Integers
 
 _EQUATORIAL_RADIUS = 6_378_137.0
 _ECCENTRICITY_SQUARED = 6.69437999014e-3
+SEMI_AXES = _EQUATORIAL_RADIUS * np.sqrt([1, 1, 1 - _ECCENTRICITY_SQUARED])
 
 
 def earth_centred(longitude: Floats, latitude: Floats) -> Floats:

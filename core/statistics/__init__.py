@@ -5,7 +5,7 @@ from .description import Description
 from .factors import bartlett_sphericity, kaiser_meyer_olkin, varimax_rotation
 from .lisa import Lisa, false_discovery_rates, lisa, moran_permutation_p
 from .moran import Moran, moran, residual_moran
-from .spatial import SpatialAutocorrelation
+from .spatial import Neighbours, SpatialAutocorrelation
 from .temporal import TimeAutocorrelation, autocorrelation, rank_von_neumann
 from .weights import distance_band, from_pairs, nearest_neighbours, thiessen_contiguity
 
@@ -14,6 +14,7 @@ __all__ = [
     "Description",
     "Lisa",
     "Moran",
+    "Neighbours",
     "SpatialAutocorrelation",
     "TimeAutocorrelation",
     "autocorrelation",

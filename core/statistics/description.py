@@ -63,7 +63,7 @@ class Description:
 
     @cached_property
     def statistics(self) -> pd.DataFrame:
-        """A row for each `variable` and `period`, of the kind `by`. Skew and kurtosis are SPSS's."""
+        """A row for each `variable` and `period`, of the kind `by`."""
         lines = [
             (name, by, period, *_figures(values[rows]))
             for name, values in self._variables.items()

@@ -52,7 +52,8 @@ class SpatialAutocorrelation:
     >>> from airshed.core.observations import from_arrays
     >>> from airshed.core.statistics import thiessen_contiguity
     >>> xy = np.random.default_rng(0).random((50, 2))
-    >>> test = SpatialAutocorrelation(from_arrays(xy, xy[:, 0]), lambda x: thiessen_contiguity(x.coords))
+    >>> rows = from_arrays(xy, xy[:, 0])
+    >>> test = SpatialAutocorrelation(rows, lambda some: thiessen_contiguity(some.coords))
     >>> test.overall["p_perm"]
     0.002
     """
@@ -75,8 +76,8 @@ class SpatialAutocorrelation:
         self._whole = self._test(rows.with_target(departures))
         if np.isnan(self.overall["moran_i"]):
             raise AirshedError(
-                f"Moran's I needs at least {FEWEST_PLACES} places, some of them neighbours, at which "
-                f"{rows.target_name} differs. There are {self.overall['places']} places, of which "
+                f"Moran's I needs at least {FEWEST_PLACES} places, some of them neighbours, at "
+                f"which {rows.target_name} differs. There are {self.overall['places']} places; "
                 f"{self.overall[ISLAND]} have no neighbour."
             )
         self._tests = [self._whole]
@@ -133,7 +134,7 @@ class SpatialAutocorrelation:
         linked = np.isfinite(local.lag)
         is_cluster = np.isin(self._whole.clusters, CLUSTERS[:4])
         exhibits: list[Exhibit] = [
-            Text(self._verdict()),
+            Text(self.verdict()),
             Scatter(
                 "Moran scatter plot",
                 {name: (local.z[linked], local.lag[linked])},
@@ -156,7 +157,8 @@ class SpatialAutocorrelation:
         caption = "p-values are two-sided. HL is a high value among low neighbours, and so on."
         return [*exhibits, Table("Moran's I", table.rename(columns=_HEADINGS), caption)]
 
-    def _verdict(self) -> str:
+    def verdict(self) -> str:
+        """The overall result in a sentence."""
         figures = self.overall
         finding = "no more and no less alike than chance would make them"
         if figures["p_perm"] <= self.alpha:

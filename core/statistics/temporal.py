@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -94,6 +95,7 @@ class TimeAutocorrelation:
             }
         )
 
+    @cached_property
     def by_station(self) -> pd.DataFrame:
         """For each `station`: its count of `periods`, `ratio`, `p` and `acf1`."""
         lines = []
@@ -130,5 +132,5 @@ class TimeAutocorrelation:
                 dots={name: (table.lag.to_numpy(), self.acf)},
                 bands={bounds: (-self.bound, self.bound)},
             ),
-            Table("By station", self.by_station().set_axis(titles, axis=1)),
+            Table("By station", self.by_station.set_axis(titles, axis=1)),
         ]

@@ -42,8 +42,8 @@ def distance_band(coords: Floats, distance: float | None = None) -> sparse.csr_m
         distance = tree.query(coords, 2)[0][:, 1].max() * (1 + 1e-9)
     if (pairs := tree.count_neighbors(tree, distance)) > MAX_PAIRS:
         raise AirshedError(
-            f"{pairs:,} pairs of places lie within {distance:,.0f} of each other, past the limit of "
-            f"{MAX_PAIRS:,}. Choose a shorter distance, or nearest neighbours."
+            f"{pairs:,} pairs of places lie within {distance:,.0f} of each other, past the limit "
+            f"of {MAX_PAIRS:,}. Choose a shorter distance, or nearest neighbours."
         )
     return from_pairs(tree.query_pairs(distance, output_type="ndarray"), len(coords))
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import AirshedError
-from ..exhibits import Exhibit, Table
+from ..exhibits import Exhibit, Scatter, Table
 from ..interpolators import IDW, Interpolator
 from ..models.shape import Step
 from ..observations import Observations, geometry
@@ -104,4 +104,10 @@ class InterpolateFields(Step):
     def exhibits(self) -> list[Exhibit]:
         titles = ["Field", "Rows measured", "SD", "Leave-one-out RMSE", "Correlation"]
         caption = f"{self.interpolator.title}, against what each station measured."
-        return [Table(self.title, self.table().set_axis(titles, axis=1), caption)]
+        figures = [
+            Scatter(
+                name, {"": (s.observations_.target, s.leave_one_out())}, "measured", "interpolated"
+            )
+            for name, s in self.surfaces_.items()
+        ]
+        return [Table(self.title, self.table().set_axis(titles, axis=1), caption), *figures]

@@ -11,18 +11,18 @@ import pandas as pd
 from .. import periods
 from ..arrays import Floats, Integers
 from ..errors import AirshedError
-from ..exhibits import Exhibit, Table
+from ..exhibits import Exhibit, Scatter, Table
 from ..interpolators import Readings, for_each_block
 from ..models.shape import Step
 from ..observations import Observations
 from ..progress import checkpoint
 
-SOURCES = (
-    "the previous period, within the distance",
-    "older values, within the distance",
-    "the nearest stations, beyond the distance",
-    "nothing: no recent value",
-)
+SOURCES = {
+    "previous": "the previous period, within the distance",
+    "older": "older values, within the distance",
+    "farther": "the nearest stations, beyond the distance",
+    "none": "nothing: no recent value",
+}
 _NOTHING = len(SOURCES) - 1
 _WIDENING = 2.0
 """With no station in range, the range is this many times the distance to the nearest."""
@@ -81,9 +81,9 @@ class Lag(Step):
     def transform(self, places: Observations) -> Observations:
         return places.with_predictors({self.name: self._lags(places, None)[0]})
 
-    def sources(self) -> Integers:
-        """For each training row, what its lag was made from, as an index into `SOURCES`."""
-        return self._at_stations[1]
+    def sources(self) -> Floats:
+        """For each training row, what its lag was made from: one of `SOURCES`."""
+        return np.array(list(SOURCES))[self._at_stations[1]]
 
     @cached_property
     def _at_stations(self) -> tuple[Floats, Integers]:
@@ -143,10 +143,10 @@ class Lag(Step):
         return lags, sources
 
     def notes(self) -> list[str]:
-        counts = np.bincount(self.sources(), minlength=len(SOURCES))
+        counts = np.bincount(self._at_stations[1], minlength=len(SOURCES))
         notes = [
             f"At {count:,} of {counts.sum():,} rows, the lag is from {source}."
-            for count, source in list(zip(counts, SOURCES))[1:]
+            for count, source in list(zip(counts, SOURCES.values()))[1:]
             if count
         ]
         if self.counts_own_:
@@ -159,8 +159,11 @@ class Lag(Step):
         return notes
 
     def exhibits(self) -> list[Exhibit]:
-        counts = np.bincount(self.sources(), minlength=len(SOURCES))
+        counts = np.bincount(self._at_stations[1], minlength=len(SOURCES))
         frame = pd.DataFrame(
-            {"Made from": SOURCES, "Rows": counts, "%": 100 * counts / counts.sum()}
+            {"Made from": SOURCES.values(), "Rows": counts, "%": 100 * counts / counts.sum()}
         )
-        return [Table(self.title, frame)]
+        rows, lags = self.observations_, self._at_stations[0]
+        panels = {"": (lags[np.isfinite(lags)], rows.target[np.isfinite(lags)])}
+        figure = Scatter(f"{rows.target_name} against its lag", panels, self.name, rows.target_name)
+        return [Table(self.title, frame), *([figure] if np.isfinite(lags).any() else [])]

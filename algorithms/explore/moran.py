@@ -1,0 +1,112 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from ... import core
+from .. import layers
+from .. import parameters as p
+from .. import shared_parameters as shared
+from ..exploring import ExploreAlgorithm
+from ..job import Job
+
+if TYPE_CHECKING:
+    from ...core.statistics import Neighbours
+    from ..layers.study import Study
+
+_CLASSES = {
+    "HH": ("#d7191c", "High among high"),
+    "LL": ("#2c7bb6", "Low among low"),
+    "HL": ("#fdae61", "High among low"),
+    "LH": ("#abd9e9", "Low among high"),
+    "ns": ("#e8e8e8", "Not significant"),
+    "island": ("#555555", "No neighbours"),
+}
+
+
+class Moran(ExploreAlgorithm):
+    """Test whether neighbours are alike (Moran's I), and find hot spots and outliers (LISA).
+
+    Use it on measurements, or on a model's residuals to see what the model has missed. With a date
+    field, each period is tested. Tests are two-sided, by permutation, and clusters are by default
+    corrected for the many tests, so there are fewer than GeoDa shows.
+
+    It gives the input with cluster (HH, LL, HL, LH, ns or island), local_i, p and the corrected q;
+    and a table of Moran's I, overall and by period.
+    """
+
+    title = "Moran's I and LISA"
+    figures: ClassVar[dict[str, str]] = {
+        "MORAN_I": "Moran's I",
+        "Z_SCORE": "Its z-score",
+        "P_VALUE": "Its two-sided p-value, by permutation",
+    }
+
+    def declare(self) -> list[p.Parameter]:
+        weights = p.choice(
+            "WEIGHTS",
+            "Neighbours are",
+            ("automatic", "nearest", "distance", "queen", "rook"),
+            hint="automatic: queen for polygons, nearest for points. Points are contiguous where "
+            "their Thiessen polygons are.",
+        )
+        radius = p.number(
+            "RADIUS",
+            "Distance band, in metres",
+            minimum=0,
+            hint="By default, the least that gives every place a neighbour.",
+        )
+        return [
+            *shared.study(predictors=False),
+            weights,
+            p.integer("NEIGHBOURS", "Number of nearest neighbours", 8, minimum=1),
+            radius,
+            *p.advanced(
+                p.integer("PERMUTATIONS", "Permutations", 999, minimum=19),
+                p.number("ALPHA", "Significance level", 0.05, minimum=0, maximum=1),
+                p.flag("FDR", "Control the false-discovery rate", True),
+                shared.seed(),
+            ),
+            p.layer_output("OUTPUT", "Clusters"),
+            p.layer_output("TABLE", "Moran's I by period", by_default=False),
+            p.report_output(),
+        ]
+
+    def execute(self, job: Job) -> None:
+        study = layers.study.read(job)
+        job.phase("Testing", 5, 90)
+        test = core.statistics.SpatialAutocorrelation(
+            study.observations,
+            _neighbours(job, study),
+            job.integer("PERMUTATIONS"),
+            job.number("ALPHA"),
+            job.flag("FDR"),
+            job.integer("SEED"),
+        )
+        overall = test.overall
+        job.results.update(
+            MORAN_I=overall["moran_i"], Z_SCORE=overall["z"], P_VALUE=overall["p_perm"]
+        )
+        job.feedback.pushInfo(test.verdict())
+        style = layers.styles.Categories(
+            "cluster", _CLASSES, (layers.styles.Graded("local_i", True),)
+        )
+        title = f"{study.observations.target_name} clusters"
+        job.outputs.layer("OUTPUT", study.with_results(test.columns()), style, title)
+        self.write_table(job, "TABLE", test.table(), "Moran's I")
+        self.write_report(job, study, {"": test.exhibits()})
+
+
+def _neighbours(job: Job, study: Study) -> Neighbours:
+    statistics, kind = core.statistics, job.choice("WEIGHTS")
+    has_polygons = layers.contiguity.has_polygons(study.features)
+    if kind == "automatic":
+        kind = "distance" if job.has("RADIUS") else "queen" if has_polygons else "nearest"
+    job.info(f"Neighbours are by the rule '{kind}', and each place's weights sum to 1.")
+    count, radius = job.integer("NEIGHBOURS"), job.number("RADIUS")
+    if kind == "nearest":
+        return lambda rows: statistics.nearest_neighbours(rows.coords, count)
+    if kind == "distance":
+        return lambda rows: statistics.distance_band(rows.coords, radius)
+    if has_polygons:
+        return layers.contiguity.among(study, along_edge=kind == "rook")
+    return lambda rows: statistics.thiessen_contiguity(rows.coords)

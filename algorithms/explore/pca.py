@@ -1,0 +1,92 @@
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, ClassVar
+
+from ... import core
+from ...core.errors import AirshedError
+from .. import layers
+from .. import parameters as p
+from .. import shared_parameters as shared
+from ..exploring import ExploreAlgorithm, rows_to_examine
+from ..job import Job
+
+if TYPE_CHECKING:
+    from ...core.arrays import Floats
+    from ...core.observations import Observations
+    from ..layers.study import Study
+
+
+class PrincipalComponents(ExploreAlgorithm):
+    """Replace correlated predictors by a few uncorrelated components, with KMO and Bartlett's test.
+
+    It suits predictors that overlap, such as weather variables. It ignores the measured field, so a
+    small component that matters can be lost. Varimax makes components easier to name, and changes
+    no linear model's predictions.
+
+    It gives the scores as fields pc1, pc2, … and, from rasters, as rasters; the loadings; and a
+    steps file. A fit that takes that file as Steps makes its own components in each period and
+    fold, maps from the original rasters, and gives coefficients on the original variables too.
+    """
+
+    title = "Principal components (PCA)"
+    figures: ClassVar[dict[str, str]] = {
+        "KMO": "Kaiser-Meyer-Olkin measure",
+        "BARTLETT": "Bartlett's χ²",
+        "BARTLETT_P": "Its p-value",
+        "COMPONENTS": "Components kept",
+        "VARIANCE": "Their share of the variance",
+    }
+
+    def declare(self) -> list[p.Parameter]:
+        return [
+            *shared.study(target=False),
+            p.number("VARIANCE", "Share of variance to keep", 0.9, minimum=0, maximum=1),
+            p.integer("COMPONENTS", "Or the number of components", minimum=1),
+            p.flag("VARIMAX", "Rotate by varimax"),
+            *shared.map_plan(),
+            p.layer_output("OUTPUT", "Stations with scores"),
+            p.layer_output("LOADINGS", "Loadings", by_default=False),
+            p.folder_output("OUTPUT_FOLDER", "Rasters of scores", by_default=False),
+            shared.steps_output(),
+            p.report_output(),
+        ]
+
+    def execute(self, job: Job) -> None:
+        step = core.steps.PCA(
+            job.number("VARIANCE"), job.integer("COMPONENTS"), job.flag("VARIMAX")
+        )
+        study = layers.study.read(job)
+        rows = rows_to_examine(job, study)
+        job.phase(step.title, 5, 30)
+        scores, by_period = step.fit_transform(rows), core.steps.ByPeriod(step, rows)
+        if not scores.names:
+            raise AirshedError("Every variable is constant, so there are no components.")
+        for note in step.notes():
+            job.info(note)
+        job.results.update(step.figures())
+        first, *others = (layers.styles.Graded(name, diverging=True) for name in scores.names)
+        stations = study.features.with_columns(scores.predictors, scores.row)
+        job.outputs.layer("OUTPUT", stations, replace(first, others=tuple(others)), step.title)
+        if job.has("LOADINGS"):
+            self.write_table(job, "LOADINGS", by_period.table(), "Loadings")
+        if job.has("OUTPUT_FOLDER"):
+            _draw_scores(job, study, step)
+        study.save_steps(job, step)
+        sections = {"": step.exhibits(), "Periods": by_period.component_exhibits()}
+        self.write_report(job, study, sections, step)
+
+
+def _draw_scores(job: Job, study: Study, components: core.steps.PCA) -> None:
+    steps, rows = [*study.fitted_steps()[0], components], study.observations
+    supplied = {name for step in steps for name in step.supplies()}
+    plan, _ = layers.maps.plan(job, study, [name for name in rows.names if name not in supplied])
+
+    def scores(periods: list[Observations]) -> list[list[Floats]]:
+        for step in steps:
+            periods = [step.transform(places) for places in periods]
+        return [[places.predictors[name] for places in periods] for name in components.components]
+
+    job.phase("Drawing the scores", 30, 90)
+    names = components.components
+    layers.maps.draw_variables(job, "OUTPUT_FOLDER", plan, rows, names, scores, diverging=True)

@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from typing import ClassVar
+
+from ... import core
+from .. import layers
+from .. import parameters as p
+from .. import shared_parameters as shared
+from ..exploring import ExploreAlgorithm, without
+from ..job import Job
+
+
+class TimeAutocorrelation(ExploreAlgorithm):
+    """Test whether a period resembles those before it: the rank von Neumann ratio, and the ACF.
+
+    Both are of the mean of the stations in each period, and are repeated for each station. A ratio
+    well under 2 suggests that the Spatiotemporal lag or GTWR will help. A trend or a seasonal cycle
+    counts as dependence too. It needs a date field, and at least five periods.
+
+    It gives the autocorrelation at each lag with its 95% bounds, and a table of the stations.
+    """
+
+    title = "Autocorrelation in time"
+    figures: ClassVar[dict[str, str]] = {
+        "RATIO": "Rank von Neumann ratio",
+        "P_VALUE": "Its two-sided p-value",
+        "ACF1": "Autocorrelation at lag 1",
+    }
+
+    def declare(self) -> list[p.Parameter]:
+        return [
+            *without(["DISTANCE"], shared.study(predictors=False)),
+            p.integer("LAGS", "Lags", minimum=1, hint="By default half the periods, at most 40."),
+            p.layer_output("OUTPUT", "Autocorrelation function"),
+            p.layer_output("BY_STATION", "Tests by station", by_default=False),
+            p.report_output(),
+        ]
+
+    def execute(self, job: Job) -> None:
+        study = layers.study.read(job)
+        job.phase("Testing", 5, 90)
+        test = core.statistics.TimeAutocorrelation(study.observations, job.integer("LAGS"))
+        job.results.update(RATIO=test.ratio, P_VALUE=test.p, ACF1=test.acf[0])
+        self.write_table(job, "OUTPUT", test.table(), "Autocorrelation function")
+        self.write_table(job, "BY_STATION", test.by_station, "Autocorrelation by station")
+        self.write_report(job, study, {"": test.exhibits()})
