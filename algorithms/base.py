@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import inspect
+from os.path import isfile
 from typing import Any, ClassVar
 
 from qgis.core import (
@@ -78,6 +79,16 @@ class Algorithm(QgsProcessingAlgorithm):
         for name, meaning in self.figures.items():
             self.addOutput(QgsProcessingOutputNumber(name, meaning))
 
+    def checkParameterValues(
+        self, parameters: dict[str, Any], context: QgsProcessingContext
+    ) -> tuple[bool, str]:
+        """As QGIS's, but a file is judged by what reads it: QGIS cannot open every table or grid."""
+        for definition in self.parameterDefinitions():
+            value = parameters.get(definition.name())
+            if not _are_files(value) and not definition.checkValueIsAcceptable(value, context):
+                return False, _complaint(definition, value)
+        return True, ""
+
     def processAlgorithm(
         self,
         parameters: dict[str, Any],
@@ -101,3 +112,21 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> dict[str, Any]:
         self._outputs.present(context)
         return {}
+
+
+def _are_files(value: Any) -> bool:
+    items = value if isinstance(value, list) and value else [value]
+    return all(isinstance(item, str) and isfile(item) for item in items)  # noqa: PTH113
+
+
+def _complaint(definition: Parameter, value: Any) -> str:
+    name = f"{definition.name()} ({definition.description()})"
+    if value is None or value == "":
+        return f"{name} is needed."
+    if definition.type() == "enum":
+        return f"{name} must be one of {', '.join(definition.options())}; it is {value!r}."
+    if definition.type() == "number":
+        low, high = definition.minimum(), definition.maximum()
+        bounds = f", at least {low:g}" * (low > -1e9) + f", at most {high:g}" * (high < 1e9)
+        return f"{name} must be a number{bounds}; it is {value!r}."
+    return f"{name} was not found, or is not of the right kind: {value!r}."

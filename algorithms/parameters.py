@@ -9,7 +9,6 @@ from qgis.core import (
     QgsProcessing,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterCrs,
-    QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
     QgsProcessingParameterExtent,
     QgsProcessingParameterFeatureSink,
@@ -24,8 +23,7 @@ from qgis.core import (
     QgsProcessingParameterRasterLayer,
     QgsProcessingParameterString,
 )
-
-Parameter = QgsProcessingParameterDefinition
+from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 MODEL_FILES = "Airshed models (*.airshed)"
 STEPS_FILES = "Airshed steps (*.json)"

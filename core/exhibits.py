@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Union
 
@@ -16,6 +17,13 @@ class Text:
 
     text: str
     warning: bool = False
+
+
+@dataclass(frozen=True)
+class Notes:
+    """A list of remarks."""
+
+    items: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -108,4 +116,4 @@ class GridMaps:
     """A cell's height over its width, on the ground."""
 
 
-Exhibit = Union[Text, Table, Lines, Bars, Scatter, Heatmap, PointMaps, GridMaps]
+Exhibit = Union[Text, Notes, Table, Lines, Bars, Scatter, Heatmap, PointMaps, GridMaps]

@@ -10,15 +10,35 @@ __all__ = [
     "contiguity",
     "covariates",
     "features",
+    "filling",
     "maps",
     "places",
     "points",
+    "products",
     "rasters",
+    "sources",
+    "stations",
     "study",
     "styles",
+    "surroundings",
 ]
 
 if TYPE_CHECKING:
-    from . import contiguity, covariates, features, maps, places, points, rasters, study, styles
+    from . import (
+        contiguity,
+        covariates,
+        features,
+        filling,
+        maps,
+        places,
+        points,
+        products,
+        rasters,
+        sources,
+        stations,
+        study,
+        styles,
+        surroundings,
+    )
 else:
     __getattr__ = submodules(__name__, __all__)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,10 +20,13 @@ from .rasters import Catalogue
 _PERIODS_TO_COMPARE = 30
 
 
-def open_catalogue(job: Job, scales: dict[str, float] | None = None) -> Catalogue:
+def open_catalogue(job: Job, scales: dict[str, float] | None = None, **options: Any) -> Catalogue:
     """`RASTERS` and `RASTER_FOLDER`, times `RASTER_SCALES` or, without that, `scales`."""
     catalogue = Catalogue.open(
-        raster_sources(job, "RASTERS"), job.text("RASTER_FOLDER"), raster_scales(job) or scales
+        raster_sources(job, "RASTERS"),
+        job.text("RASTER_FOLDER"),
+        raster_scales(job) or scales,
+        **options,
     )
     for note in catalogue.notes:
         job.info(note)
@@ -35,7 +39,7 @@ def raster_sources(job: Job, name: str) -> list[tuple[str, str]]:
     sources = []
     for item in given if isinstance(given, list) else [given]:
         for one in item.split(";") if isinstance(item, str) else [item]:
-            layer = one
+            layer: Any = one
             if not isinstance(one, QgsMapLayer):
                 layer = QgsProcessingUtils.mapLayerFromString(str(one), job.context, False)
             sources.append((layer.source(), layer.name()) if layer else (str(one), ""))
@@ -59,12 +63,7 @@ def sample(job: Job, catalogue: Catalogue, name: str, rows: Observations, places
     if not places.crs:
         raise AirshedError("The places have no CRS, so rasters cannot be matched. Set INPUT_CRS.")
     found = catalogue.sample(name, places.x, places.y, places.crs, rows.time, rows.period)
-    if found.outside == found.places:
-        raise AirshedError(
-            f"All the places lie outside the rasters of {name}. Check the CRS of both, and that "
-            "longitude and latitude are not swapped."
-        )
-    known = int(np.isfinite(found.values).sum())
+    known = found.checked(name).known
     averaged = rows.time is None and catalogue.variable(name).is_series
     job.info(
         f"{name}: sampled from its rasters{', averaged over all their dates' * averaged}, at "

@@ -75,7 +75,7 @@ def locate(job: Job, features: Features) -> tuple[Features, Places]:
 def _from_fields(job: Job, features: Features, names: tuple[str, str] | None) -> Places:
     frame, crs = features.frame, job.crs("INPUT_CRS")
     names = names or tables.coordinate_columns(frame)
-    claims_degrees = is_geographic(crs) if crs else not names or "lat" in names[1].lower()
+    claims_degrees = is_geographic(crs) if crs else not names or "lat" in "".join(names).lower()
     if names is None or claims_degrees:
         return Places(*tables.longitude_latitude(frame, names), crs or WGS84)
     x, y = (tables.numbers(tables.column(frame, name)) for name in names)

@@ -24,7 +24,7 @@ def read(job: Job, study: Study, names: Sequence[str]) -> tuple[Features, Observ
     training, frame = study.observations, table.frame
     times = _times(job, frame, training)
     places = places_at(at.coords(study.planar_crs), time=times, period=training.period)
-    usable = np.isfinite(places.coords).all(axis=1)
+    usable = np.isfinite(places.coords.sum(axis=1))
     places = places.take(usable if times is None else usable & ~np.isnat(times))
     if not len(places):
         raise AirshedError("No row of POINTS has a place and any date needed.")

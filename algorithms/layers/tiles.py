@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.arrays import Booleans, Floats, Times
-from ...core.models import Model
+from ...core.models import Model, feathering
 from ...core.observations import Observations, geometry, places_at
 from ...core.progress import checkpoint
 from .rasters import Catalogue, Grid, Mask
@@ -99,6 +99,15 @@ class Plan:
         ]
         return inside, periods
 
+    def feather(
+        self, name: str, time: np.datetime64 | None, tile: Grid, inside: Booleans
+    ) -> feathering.Feather:
+        """A variable carried into its gaps, at the mapped cells of a tile."""
+        margin = feathering.MARGIN
+        around = tile.window(-margin, -margin, tile.width + 2 * margin, tile.height + 2 * margin)
+        whole = feathering.feather(self.catalogue.read(name, time, self.period, around))
+        return feathering.Feather(whole.values[inside], whole.weights[inside])
+
     def _coords(self, tile: Grid) -> Floats:
         if self.planar_crs is None:
             return geometry.earth_centred(*tile.lonlat())
@@ -127,11 +136,22 @@ class Painter:
                 bands[name] = np.full((len(times), task.tile.size), np.nan, dtype=np.float32)
             bands[name][band, slice(None) if inside.all() else inside] = values
 
-        if inside.any() and not self.extras:
+        if not inside.any():
+            return {}
+        if not (self.extras or self.plan.names):
             paint("predicted", slice(None), self.model.predict_periods(periods))
-        for band, places in enumerate(periods if inside.any() and self.extras else ()):
-            checkpoint()
-            for name, values in self.model.details(places).items():
-                if name.startswith(("predicted", *self.extras)):
+        else:
+            is_seamless = any(getattr(part, "seamless", False) for part in self.model.parts())
+            for band, (time, places) in enumerate(zip(times, periods)):
+                checkpoint()
+                gappy = [n for n in places.names if is_seamless and not places.complete([n]).all()]
+                feathers = {n: self.plan.feather(n, time, task.tile, inside) for n in gappy}
+                for name, values in feathering.feathered(self._ask, places, feathers).items():
                     paint(name, band, values)
         return {name: values.reshape(-1, *task.tile.shape) for name, values in bands.items()}
+
+    def _ask(self, places: Observations) -> dict[str, Floats]:
+        if not self.extras:
+            return {"predicted": self.model.predict(places)}
+        wanted = ("predicted", *self.extras)
+        return {n: v for n, v in self.model.details(places).items() if n.startswith(wanted)}

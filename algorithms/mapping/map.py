@@ -32,6 +32,7 @@ class Map(ModelAlgorithm):
     figures: ClassVar[dict[str, str]] = {
         "RMSE": "RMSE at held-out stations",
         "R2": "R² at held-out stations",
+        "CELL_RMSE": "That RMSE, weighted to the distances that cells have from stations",
         "IDW_RMSE": "RMSE of IDW at the same stations",
         "KRIGING_RMSE": "RMSE of kriging at the same stations",
     }

@@ -79,7 +79,7 @@ class Validate(Algorithm):
         _write_predictions(job, study, held_out, idw)
         if path := job.outputs.path("OUTPUT_MODEL"):
             errors = [runs[name][0] for name in ("stations", "blocks")]
-            model = core.ensembles.WithIntervals.calibrated(saved.model, errors)
+            model = core.ensembles.WithIntervals.around(saved.model, errors, job.integer("SEED"))
             replace(saved, model=model).save(path)
         if path := job.outputs.path("REPORT"):
             core.reports.validation_report(saved.model, runs, job.remarks).save(path)

@@ -7,6 +7,7 @@ from .inputs import InterpolatedTarget, Stepwise, neighbour_steps
 from .intervals import Intervals, WithIntervals
 from .residual_correction import ResidualCorrection
 from .trees import Trees
+from .two_stage import TwoStage
 
 __all__ = [
     "Forest",
@@ -15,6 +16,7 @@ __all__ = [
     "ResidualCorrection",
     "Stepwise",
     "Trees",
+    "TwoStage",
     "WithIntervals",
     "fit_boosted",
     "fit_forest",

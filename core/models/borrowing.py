@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Integers
+from ..arrays import Floats, Integers
 from ..observations import Observations
 
 ROWS_PER_COEFFICIENT = 5
@@ -18,7 +18,7 @@ def rows_needed(predictors: int) -> int:
     return ROWS_PER_COEFFICIENT * (predictors + 1)
 
 
-def nearest_rows(gap: np.ndarray, station: Integers, needed: int) -> Integers:
+def nearest_rows(gap: Floats, station: Integers, needed: int) -> Integers:
     """The rows of the nearest periods, by `gap` in time, until there are enough.
 
     Thin days tend to have the same few stations, so a period that borrows goes on until it also has
@@ -34,15 +34,13 @@ def nearest_rows(gap: np.ndarray, station: Integers, needed: int) -> Integers:
     return np.flatnonzero(gap <= gap[order[count - 1]])
 
 
-def at_level_of(window: Observations, time: np.datetime64) -> Observations:
-    """The rows, each period's moved to the level of the period at `time`, if that has any rows.
+def at_nearest_level(window: Observations, gap: Floats) -> Observations:
+    """The rows, each period's moved to the level of those with the least `gap` in time.
 
     Levels are the periods' intercepts in a regression with common slopes. Plain means would also
     take away what the predictors explain of the difference between days.
     """
-    if window.time is None or not (window.time == time).any():
-        return window
-    times, period = np.unique(window.time, return_inverse=True)
+    times, period = np.unique(window.elapsed(), return_inverse=True)
     values = np.column_stack([window.matrix(), window.target])
     membership = period == np.arange(len(times))[:, None]
     means = membership @ values / membership.sum(axis=1, keepdims=True)
@@ -53,4 +51,6 @@ def at_level_of(window: Observations, time: np.datetime64) -> Observations:
     normal = scaled.T @ scaled + 1e-3 * np.eye(len(scale))
     slopes = np.linalg.solve(normal, scaled.T @ within[:, -1]) / scale
     level = means[:, -1] - means[:, :-1] @ slopes
-    return replace(window, target=window.target + level[times == time] - level[period])
+    return replace(
+        window, target=window.target + level[period[gap == gap.min()]].mean() - level[period]
+    )

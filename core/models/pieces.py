@@ -60,7 +60,9 @@ def merge_summaries(
 ) -> Summary:
     """Each row's figures from the piece that serves it, and a line for each piece."""
     columns = {"predicted": np.full(len(training), np.nan)}
-    for rows, piece, summary in zip(served.values(), pieces, summaries):
+    # The richest fits go first, so that the columns come in the predictors' order.
+    fits = sorted(zip(served.values(), pieces, summaries), key=lambda fit: -len(fit[2].columns))
+    for rows, piece, summary in fits:
         among = np.searchsorted(piece.rows, rows)
         own = piece.levelled({"predicted": summary.fitted, **summary.columns})
         scatter(columns, {name: values[among] for name, values in own.items()}, rows, len(training))
@@ -144,5 +146,5 @@ def _sample_exhibits(table: pd.DataFrame, summaries: list[Summary]) -> list[Exhi
     exhibits = summaries[fullest.name].exhibits
     if not exhibits:
         return []
-    of_period = "" if fullest.period == "all" else f" of {fullest.period}"
-    return [Text(f"What follows is of the fullest fit{of_period}."), *exhibits]
+    which = "with the most predictors" if fullest.period == "all" else f"of {fullest.period}"
+    return [Text(f"Of the {len(table):,} fits, this section shows the one {which}."), *exhibits]

@@ -131,7 +131,7 @@ class Piecewise(Model):
         window = table.take(rows)
         if is_own.all():
             return Piece(self.model.clone().fit(window), rows)
-        model = self.model.clone().fit(borrowing.at_level_of(window, time))
+        model = self.model.clone().fit(borrowing.at_nearest_level(window, gap[chosen]))
         own = window.take(is_own)
         offset = float(np.mean(own.target - model.predict(own))) if len(own) else 0.0
         return Piece(model, rows, borrowed=int((~is_own).sum()), offset=offset)

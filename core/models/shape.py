@@ -83,6 +83,8 @@ class Model(Estimator):
     """Whether it accepts missing predictors. If not, `assemble` gives it only complete rows."""
     has_intervals: ClassVar[bool] = False
     """Whether `details` gives `lower` and `upper`."""
+    seamless: ClassVar[bool] = False
+    """Whether its maps are feathered into the gaps of a raster."""
 
     def fit(self: AnyModel, observations: Observations) -> AnyModel:
         """Learn from the observations, forgetting any earlier fit."""

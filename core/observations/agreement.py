@@ -31,7 +31,7 @@ def check_agreement(name: str, field: Floats, raster: Floats) -> str | None:
         raise _other_units(name, field, raster)
     return (
         f"{name}: trained on the field, mapped from the raster. At {len(field):,} rows their means "
-        f"are {field.mean():.4g} and {raster.mean():.4g}"
+        f"are {field.mean():,.5g} and {raster.mean():,.5g}"
         + (f", and r = {correlation:.2f}." if varies else ".")
     )
 

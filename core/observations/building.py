@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from .. import periods, tables
-from ..arrays import Floats, Integers, Times
+from ..arrays import Booleans, Floats, Integers, Times
 from ..errors import AirshedError
 from ..storable import Storable
 from . import geometry
@@ -158,8 +159,8 @@ def _column(values: ArrayLike, name: str, count: int) -> Floats:
     return np.where(infinite, np.nan, column) if infinite.any() else column
 
 
-def _faults(places: Observations, target: Floats, target_name: str) -> dict[str, Floats]:
-    faults = {
+def _faults(places: Observations, target: Floats, target_name: str) -> dict[str, Booleans]:
+    faults: dict[str, Any] = {
         "no place": ~np.isfinite(places.coords).all(axis=1),
         f"no value of {target_name}": np.isnan(target),
     }

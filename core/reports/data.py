@@ -64,5 +64,9 @@ def _worded(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return (
-        "not set" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
+        "automatic"
+        if value is None
+        else f"{value:.10g}"
+        if isinstance(value, float)
+        else str(value)
     )

@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import LogFormatter
 
 from .. import resources
@@ -35,6 +36,7 @@ _SETTINGS: Any = {
     "axes.spines.right": False,
     "axes.edgecolor": _INK,
     "axes.formatter.useoffset": False,
+    "axes.prop_cycle": cycler(color=resources.palette("series")),
     "legend.frameon": False,
 }
 # matplotlib's settings are global, and algorithms may run side by side.
@@ -50,9 +52,8 @@ def draw(exhibit: Lines | Bars | Scatter | Heatmap | PointMaps | GridMaps) -> by
         PointMaps: _point_maps,
         GridMaps: _grid_maps,
     }
-    cycle = {"axes.prop_cycle": matplotlib.rcsetup.cycler(color=resources.palette("series"))}
     image = io.BytesIO()
-    with _drawing, matplotlib.rc_context({**_SETTINGS, **cycle}), warnings.catch_warnings():
+    with _drawing, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")
         figure = painters[type(exhibit)](exhibit)
         figure.savefig(image, format="svg", dpi=130, metadata={"Date": None})
@@ -183,7 +184,11 @@ def _grid_maps(maps: GridMaps) -> Figure:
         look = {"aspect": maps.aspect, "interpolation": "none", "extent": (0, columns, rows, 0)}
         image = axes.imshow(values, _colours(False), vmin=low, vmax=high, **look)
         if maps.stations is not None:
-            dots = {"markersize": 3 / across**0.7, "markeredgewidth": 0, "rasterized": True}
+            dots = {
+                "markersize": float(np.clip(9 * width / len(maps.stations) ** 0.5, 1, 3.5)),
+                "markeredgewidth": 0,
+                "rasterized": True,
+            }
             axes.plot(*maps.stations.T, "o", color="#1d2730", scalex=False, scaley=False, **dots)
         axes.set_title(_plain(name))
         axes.set_axis_off()

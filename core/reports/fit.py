@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..exhibits import Exhibit, Lines, PointMaps, Scatter, Table, Text
+from ..exhibits import Exhibit, Lines, Notes, PointMaps, Scatter, Table, Text
 from ..models import ModelFile, Summary
 from ..observations import Observations, geometry
 from ..validation import MapAccuracy, leak_warnings, residual_morans, score
@@ -38,7 +38,7 @@ def fit_report(
         "What was fitted": [
             settings_table(model),
             *data_exhibits(rows, saved.intake),
-            *map(Text, notes),
+            Notes(list(notes)),
         ],
         "The fit at its own stations": _in_sample(rows, summary, morans),
         "Coefficients": coefficient_exhibits(rows, summary, morans),

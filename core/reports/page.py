@@ -15,7 +15,7 @@ import pandas as pd
 
 from ... import __version__
 from .. import resources
-from ..exhibits import Exhibit, Table, Text
+from ..exhibits import Exhibit, Notes, Table, Text
 from ..progress import checkpoint
 
 MAX_TABLE_ROWS = 2_000
@@ -70,6 +70,8 @@ def _exhibit_html(exhibit: Exhibit) -> str:
     checkpoint()
     if isinstance(exhibit, Text):
         return f'<p class="{"warning" if exhibit.warning else "text"}">{escape(exhibit.text)}</p>'
+    if isinstance(exhibit, Notes):
+        return "<ul>" + "".join(f"<li>{escape(item)}</li>" for item in exhibit.items) + "</ul>"
     if isinstance(exhibit, Table):
         content = _table_html(exhibit.frame)
     else:

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Floats
 
-_TAIL_PERCENT = 1.0
+_TAIL_PERCENT = 0.2
+_DIVERGING_PERCENTILE = 98
 _ROUND_STEPS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
 
 
@@ -22,7 +23,7 @@ def colour_limits(values: Floats, *, diverging: bool = False) -> tuple[float, fl
     if not known.size:
         return (-1.0, 1.0) if diverging else (0.0, 1.0)
     if diverging:
-        reach = _round_up(float(np.percentile(np.abs(known), 100 - 2 * _TAIL_PERCENT)))
+        reach = _round_up(float(np.percentile(np.abs(known), _DIVERGING_PERCENTILE)))
         return -reach, reach
     low, high = np.percentile(known, [_TAIL_PERCENT, 100 - _TAIL_PERCENT]).tolist()
     step = _round_up((high - low) / 12 or abs(high) / 12)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..exhibits import Bars, Exhibit, Lines, PointMaps, Table, Text
+from ..exhibits import Bars, Exhibit, Lines, Notes, PointMaps, Table, Text
 from ..models import Model
 from ..observations import Observations
 from ..validation import Comparison, HeldOut, leak_warnings, scores_by
@@ -60,7 +60,7 @@ def validation_report(
         "By distance to the nearest training station": _by_distance(ours, idw),
         "By period": _by_period(ours, idw),
         "By station": _by_station(ours, idw),
-        "What was validated": [settings_table(model), *map(Text, remarks)],
+        "What was validated": [settings_table(model), Notes(remarks)],
     }
     return Report(
         f"Validation of {rows.target_name}: {model.describe()}", sections, extent_of(rows)
@@ -117,7 +117,7 @@ def comparison_report(
                     {"method": list(models), "recipe": [m.describe() for m in models.values()]}
                 ),
             ),
-            *map(Text, remarks),
+            Notes(remarks),
         ],
     }
     rows = best.observations

@@ -97,7 +97,7 @@ def _scored(observations: Observations, times: Times | None) -> Booleans | None:
     after = np.searchsorted(mapped, periods).clip(max=len(mapped) - 1)
     gap = np.minimum(abs(mapped[after] - periods), abs(mapped[(after - 1).clip(min=0)] - periods))
     nearest = np.argsort(gap, kind="stable")
-    enough = nearest[min(np.searchsorted(np.cumsum(sizes[nearest]), _FEWEST_ROWS), len(gap) - 1)]
+    enough = nearest[np.searchsorted(np.cumsum(sizes[nearest])[:-1], _FEWEST_ROWS)]
     chosen = np.flatnonzero(gap <= gap[enough])
     count = max(_FEWEST_PERIODS, int(_ROWS_TO_SCORE / sizes[chosen].mean()))
     if count < len(chosen):

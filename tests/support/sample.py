@@ -69,6 +69,7 @@ def write_sample(folder, *, cell=2_000, stations=90, months=12, seed=0):
 
 
 def write_raster(path, values, transform, crs):
+    gdal.UseExceptions()
     rows, columns = values.shape
     dataset = gdal.GetDriverByName("GTiff").Create(str(path), columns, rows, 1, gdal.GDT_Float32)
     dataset.SetGeoTransform(transform)

@@ -24,12 +24,15 @@ from ...job import Job, wkt_of
 from .table import Features
 
 _FEATURES_BETWEEN_CHECKS = 5_000
+_CSV = (".csv", ".tsv")
 
 
 def read(job: Job, name: str) -> Features:
     """All the features of a source, in order, respecting any selection, filter and edits."""
     if path := _plain_csv(job, name):
-        return Features(tables.read_table(path, job.text("ENCODING") or "utf-8"))
+        frame = tables.read_table(path, job.text("ENCODING") or "utf-8")
+        if "WKT" not in frame:
+            return Features(frame)
     source = job.read(name, "Source")
     if source is None:
         raise AirshedError(f"{name} could not be opened as a layer: {job.value(name)!r}.")
@@ -37,7 +40,8 @@ def read(job: Job, name: str) -> Features:
         raise AirshedError(
             f"{name} has {source.featureCount():,} features, past the limit of {MAX_ROWS:,}."
         )
-    rows, geometries = [], []
+    rows: list[list[Any]] = []
+    geometries = []
     unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
     for feature in source.getFeatures(QgsFeatureRequest(), unchecked):
         if len(rows) % _FEATURES_BETWEEN_CHECKS == 0:
@@ -65,12 +69,14 @@ def _plain_csv(job: Job, name: str) -> str | None:
         if given.selectedFeaturesOnly or is_filtered:
             return None
         given = given.source.staticValue()
+    if isinstance(given, str) and given.lower().endswith(_CSV) and Path(given).is_file():
+        return given
     layer = job.algorithm.parameterAsVectorLayer({name: given}, name, job.context)
     if layer is None or layer.providerType() != "ogr" or layer.isSpatial() or layer.isModified():
         return None
     has_own_fields = layer.fields().count() == layer.dataProvider().fields().count()
     path = layer.source().split("|")[0]
-    is_csv = Path(path).suffix.lower() in (".csv", ".tsv")
+    is_csv = path.lower().endswith(_CSV)
     return path if is_csv and has_own_fields and not layer.subsetString() else None
 
 

@@ -69,6 +69,7 @@ def choose_grid(
     names: Sequence[str],
     places: Places,
     mask: Mask | None = None,
+    default_cells: int = rasters.DEFAULT_CELLS,
 ) -> Grid:
     """The grid of `EXTENT`, `CELL_SIZE` and `CRS`. Without an extent, a mask's stands for it."""
     extent, extent_crs = None, None
@@ -77,8 +78,8 @@ def choose_grid(
         extent = (box.xMinimum(), box.yMinimum(), box.xMaximum(), box.yMaximum())
         extent_crs = _extent_crs(job)
     elif mask is not None:
-        extent_crs = job.crs("CRS") or (catalogue and names and catalogue.finest_grid(names).crs)
-        extent_crs = extent_crs or places.crs
+        of_rasters = catalogue.finest_grid(names).crs if catalogue and names else None
+        extent_crs = job.crs("CRS") or of_rasters or places.crs
         extent = mask.bounds(extent_crs)
     return rasters.choose_grid(
         catalogue,
@@ -90,6 +91,7 @@ def choose_grid(
         extent_crs=extent_crs,
         cell_size=job.number("CELL_SIZE"),
         crs=job.crs("CRS"),
+        default_cells=default_cells,
     )
 
 
@@ -150,8 +152,9 @@ def _limit(job: Job, name: str) -> list[np.datetime64]:
 
 def _tell_dates(job: Job, study: Study, chosen: Plan) -> None:
     training, grid = study.observations, chosen.grid
-    periods_mapped = len(chosen.band_times)
-    job.info(f"The map has {grid.width:,} × {grid.height:,} cells and {periods_mapped:,} band(s).")
+    bands = len(chosen.band_times)
+    in_each = f", in each of {bands:,} periods" * (bands > 1)
+    job.info(f"The map has {grid.width:,} × {grid.height:,} cells{in_each}.")
     if chosen.times is None or training.time is None:
         return
 

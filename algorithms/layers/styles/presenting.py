@@ -42,9 +42,7 @@ class Styled:
 
     def present(self, context: QgsProcessingContext) -> None:
         if isinstance(self.style, RasterStyle):
-            layer = QgsRasterLayer(self.source, "", "gdal", _quick(QgsRasterLayer.LayerOptions()))
-            self.style.apply(layer)
-            layer.saveNamedStyle(str(Path(self.source).with_suffix(".qml")))
+            self.style.save(Path(self.source).with_suffix(".qml"))
         elif self.style is not None:
             self._save_vector_style(context)
         if self.group and context.project():
@@ -83,7 +81,9 @@ class Styled:
             if layer := QgsProcessingUtils.mapLayerFromString(self.source, context):
                 self.style_vector(layer)
             return
-        layer = QgsVectorLayer(self.source, "", "ogr", _quick(QgsVectorLayer.LayerOptions()))
+        options = QgsVectorLayer.LayerOptions(loadDefaultStyle=False)
+        options.skipCrsValidation = True
+        layer = QgsVectorLayer(self.source, "", "ogr", options)
         if not layer.isSpatial():
             return
         if path.suffix.lower() != ".gpkg":
@@ -114,6 +114,7 @@ class _Arranger(QgsProcessingLayerPostProcessorInterface):
     def postProcessLayer(self, layer: Any, context: QgsProcessingContext, feedback: Any) -> None:
         styled = self.styled
         if isinstance(styled.style, RasterStyle):
+            layer.loadDefaultStyle()
             _date_bands(layer, styled.style)
         else:
             styled.offer_other_styles(layer)
@@ -121,12 +122,6 @@ class _Arranger(QgsProcessingLayerPostProcessorInterface):
             # The layer joins the legend only after this returns.
             layer_id, group, is_veil = layer.id(), styled.group, getattr(styled.style, "veil", None)
             QTimer.singleShot(0, lambda: _tuck_away(layer_id, group, on_top=bool(is_veil)))
-
-
-def _quick(options: Any) -> Any:
-    options.loadDefaultStyle = False
-    options.skipCrsValidation = True
-    return options
 
 
 def _date_bands(layer: QgsRasterLayer, style: RasterStyle) -> None:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from qgis.core import (
+    Qgis,
     QgsColorRampShader,
     QgsGradientColorRamp,
     QgsGradientStop,
     QgsPalettedRasterRenderer,
-    QgsRasterLayer,
+    QgsRasterRenderer,
     QgsRasterShader,
     QgsSingleBandPseudoColorRenderer,
 )
 from qgis.PyQt.QtGui import QColor
+from qgis.PyQt.QtXml import QDomDocument
 
 from ....core import resources
 from ....core.arrays import Floats, Times
@@ -46,12 +49,20 @@ class RasterStyle:
         palette = "diverging" if diverging else "sequential"
         return cls(colour_limits(sample, diverging=diverging), palette, None, times, period)
 
-    def apply(self, layer: QgsRasterLayer) -> None:
+    def save(self, path: Path) -> None:
+        """Write a QML file. The raster is not opened, since QGIS would then scan its bands."""
+        document = QDomDocument("qgis")
+        root = document.appendChild(document.createElement("qgis")).toElement()
+        root.setAttribute("version", Qgis.QGIS_VERSION)
+        pipe = root.appendChild(document.createElement("pipe")).toElement()
+        self._renderer().writeXml(document, pipe)
+        path.write_text(document.toString(), encoding="utf-8")
+
+    def _renderer(self) -> QgsRasterRenderer:
         if self.veil:
             value, label = self.veil
             cover = QgsPalettedRasterRenderer.Class(value, QColor(225, 225, 225, 190), label)
-            layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), 1, [cover]))
-            return
+            return QgsPalettedRasterRenderer(None, 1, [cover])
         colours = [QColor(colour) for colour in resources.palette(self.palette)]
         places = np.linspace(0, 1, len(colours)).tolist()
         stops = [QgsGradientStop(*stop) for stop in zip(places, colours)][1:-1]
@@ -68,7 +79,7 @@ class RasterStyle:
         )
         shader = QgsRasterShader(low, high)
         shader.setRasterShaderFunction(ramp)
-        renderer = QgsSingleBandPseudoColorRenderer(layer.dataProvider(), 1, shader)
+        renderer = QgsSingleBandPseudoColorRenderer(None, 1, shader)
         renderer.setClassificationMin(low)
         renderer.setClassificationMax(high)
-        layer.setRenderer(renderer)
+        return renderer

@@ -1,0 +1,66 @@
+"""No seam at the edge of a cloud.
+
+A model's answer jumps where a predictor goes missing. So inside a gap it is also asked with the
+predictor carried in from the gap's edge, and that answer fades out with the distance from the edge.
+Cells that have the predictor are left exactly as they are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import distance_transform_edt, gaussian_filter
+
+from ..arrays import Floats
+from ..observations import Observations
+
+MARGIN = 24
+"""The cells that `feather` needs on every side, for a result that does not depend on the tiling."""
+
+_FADE_CELLS = 20
+_WIDTHS = (1.0, 3.0, 8.0)
+_FLAGS = ("outside",)
+
+
+@dataclass(frozen=True)
+class Feather:
+    """A value for each cell, and its weight: 0 outside a gap and deep within one."""
+
+    values: Floats
+    weights: Floats
+
+
+def feather(grid: Floats) -> Feather:
+    """Of the cells inside `grid`'s margin, row by row."""
+    known = np.isfinite(grid)
+    inner = (slice(MARGIN, -MARGIN),) * 2
+    if not known.any():
+        return Feather(grid[inner].ravel(), np.zeros(grid[inner].size))
+    # A sum of Gaussians like an inverse power: the nearest cells rule, but the reach is long.
+    sums, shares = (
+        sum(gaussian_filter(each, width, truncate=3.0)[inner] / width**3 for width in _WIDTHS)
+        for each in (np.where(known, grid, 0.0), known.astype(float))
+    )
+    depth = np.minimum(distance_transform_edt(~known)[inner] / _FADE_CELLS, 1.0)
+    weights = np.where(known[inner], 0.0, 1 - depth**2 * (3 - 2 * depth))
+    return Feather(np.ravel(sums / np.where(weights > 0, shares, np.nan)), weights.ravel())
+
+
+def feathered(
+    ask: Callable[[Observations], dict[str, Floats]],
+    places: Observations,
+    feathers: Mapping[str, Feather],
+) -> dict[str, Floats]:
+    """`ask(places)`, moved towards the answer with each feather's values, by its weights."""
+    plain = ask(places)
+    blended = {name: values.copy() for name, values in plain.items()}
+    for predictor, each in feathers.items():
+        rows = np.flatnonzero(each.weights)
+        if not len(rows):
+            continue
+        filled = ask(places.take(rows).with_predictors({predictor: each.values[rows]}))
+        for name in blended.keys() - _FLAGS:
+            blended[name][rows] += each.weights[rows] * (filled[name] - plain[name][rows])
+    return blended

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from airshed.core.recipes import PAPERS
+from support.qgis import read_raster, run
+
+
+def error(path, sample):
+    return np.sqrt(np.mean((read_raster(path)[0] - sample.truth) ** 2))
+
+
+def test_the_automatic_map_beats_kriging_and_tells_its_error_truly(study, sample, tmp_path):
+    rasters = {name: tmp_path / f"{name}.tif" for name in ("MAP", "LOWER", "UPPER", "OUTSIDE")}
+    results = run("map", **study, **rasters, REPORT=tmp_path / "report.html")
+    assert results["RMSE"] < results["KRIGING_RMSE"]
+    assert error(rasters["MAP"], sample) == pytest.approx(results["CELL_RMSE"], rel=0.3)
+    lower, upper, outside = (
+        read_raster(rasters[name])[0] for name in ("LOWER", "UPPER", "OUTSIDE")
+    )
+    assert 0.8 < ((lower < sample.truth) & (sample.truth < upper)).mean() < 0.99
+    assert set(np.unique(outside)) == {0, 1}
+    assert "Without the covariates" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_stations_alone_are_enough(study, tmp_path):
+    del study["RASTER_FOLDER"]
+    results = run("map", **study, FOLDS=2, CELL_SIZE=0.1, MAP=tmp_path / "map.tif")
+    values, _ = read_raster(results["MAP"])
+    assert len(values) == 3
+    assert np.isfinite(values).all()
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_each_papers_recipe_maps_a_season(study, sample, tmp_path, paper):
+    results = run("map", **study, METHOD=paper, PERIOD="season", FOLDS=0, MAP=tmp_path / "map.tif")
+    values, labels = read_raster(results["MAP"])
+    assert labels == ["2023-DJF", "2023-MAM"]
+    assert np.corrcoef(values[1].ravel(), sample.truth[2].ravel())[0, 1] > 0.5
