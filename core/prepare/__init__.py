@@ -1,6 +1,6 @@
 """From downloads to a model table: station files, means over time, cloud gaps and surroundings."""
 
-from .aggregation import Aggregated, aggregate
+from .aggregation import Aggregated, aggregate, side_by_side
 from .gaps import Filled, fill_gaps, nearby_mean
 from .importing import Imported, import_stations, table_files
 from .layouts import Columns
@@ -20,5 +20,6 @@ __all__ = [
     "fill_gaps",
     "import_stations",
     "nearby_mean",
+    "side_by_side",
     "table_files",
 ]

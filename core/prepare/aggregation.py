@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
+import pandas as pd
 
-from .. import periods
+from .. import periods, tables
 from ..arrays import Booleans, Floats, Integers, Times
 from ..errors import AirshedError, check_choice
 from ..progress import checkpoint
@@ -29,6 +32,8 @@ class Aggregated:
     expected: Integers
     """Those of the station's schedule."""
     complete: Booleans
+    readings: int
+    """How many had a station, a time and a value."""
 
 
 def aggregate(
@@ -54,9 +59,9 @@ def aggregate(
     """
     _check(kind, period, completeness, utc_offset)
     time = np.asarray(time, dtype="datetime64[s]") + np.timedelta64(round(utc_offset * 3600), "s")
-    known = np.isfinite(values) & ~np.isnat(time)
+    known = np.isfinite(values) & ~np.isnat(time) & (station >= 0)
     if not known.any():
-        raise AirshedError("No row has both a value and a date.")
+        raise AirshedError("No row has a station, a date and a value.")
     first, values, _ = merged(
         keys(station[known], periods.ordinal(time[known], kind)), values[known]
     )
@@ -70,7 +75,43 @@ def aggregate(
     step, phase = step[first], slot[first]
     expected = ((phase - opens) // step + np.ceil((closes - phase) / step)).astype(np.int64)
     complete = 100 * count >= completeness * expected - 1e-9
-    return Aggregated(station[first], start, mean, count, expected, complete)
+    return Aggregated(station[first], start, mean, count, expected, complete, int(known.sum()))
+
+
+def side_by_side(means: Mapping[str, Aggregated], period: str) -> pd.DataFrame:
+    """The complete means of several fields: `station`, `date`, and each field with its count."""
+    if not any(each.complete.any() for each in means.values()):
+        best = max((each.count / each.expected).max() for each in means.values())
+        raise AirshedError(
+            f"No {period} is complete enough: the fullest has {best:.0%} of its station's "
+            "schedule. Lower COMPLETENESS, or choose a shorter PERIOD."
+        )
+    frames = [
+        by_station_and_time(
+            each.station,
+            each.time,
+            {name: each.mean, "count" if len(means) == 1 else f"count_{name}": each.count},
+        )[each.complete]
+        for name, each in means.items()
+    ]
+    return joined(frames, period)
+
+
+def by_station_and_time(station: Integers, time: Times, values: dict[str, Floats]) -> pd.DataFrame:
+    """A frame for `joined`. Times are whole seconds, which old pandas would turn to nanoseconds."""
+    if clash := {"station", "date"} & set(values):
+        raise AirshedError(f"A field named {clash.pop()!r} cannot be averaged. Rename it.")
+    return pd.DataFrame({"station": station, "date": time.view(np.int64), **values})
+
+
+def joined(frames: Sequence[pd.DataFrame], kind: str) -> pd.DataFrame:
+    """A row for each station and time that any frame has, with `date` as text."""
+    table = reduce(
+        lambda one, other: one.merge(other, how="outer", on=["station", "date"], sort=True), frames
+    ).reset_index(drop=True)
+    if kind == "all":
+        return table.drop(columns="date")
+    return table.assign(date=tables.date_labels(table.date.to_numpy().view("datetime64[s]"), kind))
 
 
 def keys(major: Integers, minor: Floats) -> Integers:

@@ -75,7 +75,8 @@ def nearby_mean(others: Iterable[tuple[Floats, float]]) -> Floats | None:
 
     Levels and patterns are averaged apart, so that the edge of one date's cloud leaves no step.
     """
-    pattern, weights, level, total = 0.0, 0.0, 0.0, 0.0
+    pattern: Floats = np.zeros(())
+    weights, level, total = np.zeros(()), 0.0, 0.0
     for values, distance in others:
         known = np.isfinite(values)
         if known.any():

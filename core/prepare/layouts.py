@@ -65,6 +65,7 @@ class Layout:
     date_order: str | None = None
     units: dict[str, str] = field(default_factory=dict)
     """By pollutant, where the file does not say."""
+    notes: list[str] = field(default_factory=list)
 
 
 def layout_of(table: pd.DataFrame, told: Columns, valid_flags: tuple[str, ...] = ()) -> Layout:
@@ -81,6 +82,11 @@ def layout_of(table: pd.DataFrame, told: Columns, valid_flags: tuple[str, ...] =
         valid = [flag.strip().casefold() for flag in valid_flags] or _VALID
         flags = table[layout.columns.flag]
         layout.rejected["flagged as invalid"] = mapped(flags, lambda f: f.casefold() not in valid)
+    elif doubtful := header.find(r"(qc|qa|quality)?flags? qc qa status"):
+        layout.notes.append(
+            f"The column {doubtful!r} was not used. If it marks bad values, name it as FLAG_FIELD "
+            "and its good ones as VALID_FLAGS."
+        )
     return layout
 
 

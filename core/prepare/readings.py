@@ -52,7 +52,7 @@ class StationTable:
         return [pollutant_of(name) for name in self._spare_columns[:20]]
 
     def readings(self, pollutant: str, is_only: bool, dropped: Counter[str]) -> Readings | None:
-        """None if it has none. Values that name no pollutant are taken to be the only one wanted."""
+        """None if it has none. Values that name no pollutant are of the only one wanted."""
         columns = self.layout.columns
         named = [name for name in self._spare_columns[:200] if pollutant_of(name) == pollutant]
         if named and not (columns.value and (is_only or columns.pollutant)):

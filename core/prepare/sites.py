@@ -17,7 +17,7 @@ _ONE_SITE_METRES = 1_000
 
 
 def with_list(sources: pd.DataFrame, listed: pd.DataFrame, told: Columns) -> pd.DataFrame:
-    """The sources with the places and names in a station list, joined on its best-fitting column."""
+    """The sources with the places and names in a station list, joined on the column that fits."""
     wanted = [_code(station) for station in sources.station]
     codes = [[_code(text) for text in tables.labels(cells)] for _, cells in listed.items()]
     key = max(codes, key=lambda column: len(set(column) & set(wanted) - {""}))

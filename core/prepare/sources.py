@@ -145,7 +145,7 @@ def _squared_distances(here: Floats, there: Floats) -> Floats:
 def _blocks(
     tree: KDTree, places: Floats, reach: float
 ) -> Iterator[tuple[Integers, Integers, Floats]]:
-    """Compact groups of places, each with some of the sources that may be in reach, and its centre."""
+    """Compact groups of places, each with some sources that may be in reach, and its centre."""
     pending: list[tuple[Integers, Integers | None]] = [
         (np.flatnonzero(np.isfinite(places).all(axis=1)), None)
     ]

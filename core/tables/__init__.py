@@ -1,7 +1,7 @@
 """Tables as people save them: files, columns by name, and numbers and dates held as text."""
 
 from .columns import column, coordinate_columns, labels, longitude_latitude, numbers
-from .dates import date_labels, dates, dates_in, hours
+from .dates import date_labels, dates, dates_in, hours, one_date
 from .files import TABLE_SUFFIXES, read_table
 from .names import DatedName, dated_name
 
@@ -18,5 +18,6 @@ __all__ = [
     "labels",
     "longitude_latitude",
     "numbers",
+    "one_date",
     "read_table",
 ]

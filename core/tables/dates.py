@@ -67,6 +67,17 @@ def dates(values: pd.Series, order: str | None = None) -> tuple[Times, str]:
     return times[codes], periods.infer_kind(times) if kind == "day" else kind
 
 
+def one_date(text: str, setting: str) -> np.datetime64:
+    """The start of the period that a setting names."""
+    try:
+        time: np.datetime64 = dates(pd.Series([text], dtype=object))[0][0]
+    except AirshedError:
+        time = np.datetime64("NaT")
+    if np.isnat(time):
+        raise AirshedError(f"{setting} is {text!r}. Write it as 2004-06-11, 2004-06 or 2004.")
+    return time
+
+
 def hours(values: pd.Series) -> Times:
     """Times of day, written as 9, 09:00 or 9:00 AM, as spans from midnight."""
     codes, distinct = pd.factorize(values)

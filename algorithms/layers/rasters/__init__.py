@@ -5,7 +5,7 @@ This package needs GDAL but not QGIS, so its objects work on any thread and on a
 
 from .blending import Reduction
 from .catalogue import Catalogue
-from .choosing import MAX_CELLS, choose_grid
+from .choosing import DEFAULT_CELLS, MAX_CELLS, choose_grid
 from .discs import Discs
 from .files import bounded_cache
 from .grid import Grid
@@ -18,6 +18,7 @@ from .writer import BLOCK, NODATA, RasterWriter
 
 __all__ = [
     "BLOCK",
+    "DEFAULT_CELLS",
     "MAX_CELLS",
     "NODATA",
     "WGS84",

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from operator import methodcaller
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,7 @@ from ....core import periods
 from ....core.arrays import Booleans, Floats, Times
 from ....core.errors import AirshedError, check_choice
 from ....core.progress import checkpoint
-from .bands import Band, Decoding
+from .bands import Band
 from .files import OpenFiles, bounded_cache
 from .grid import Grid
 from .reading import Reader, resampling_for
@@ -48,31 +47,32 @@ class Catalogue:
         folder: str | None = None,
         scales: Mapping[str, float] | None = None,
         *,
-        valid: Mapping[str, tuple[float, float]] | None = None,
         utc_offset: float = 0.0,
         sequence: tuple[np.datetime64, str] | None = None,
     ) -> Catalogue:
         """Read the headers of GDAL sources (each with its layer's name) and of a folder's files.
 
-        By variable, `scales` multiply the values and `valid` bounds the result. `utc_offset` is
-        added to hourly times. `sequence`, a first date and a kind of period, dates plain stacks.
+        `scales` multiply variables' values. `utc_offset` is added to hourly times. `sequence`, a
+        first date and a kind of period, dates the bands of stacks that have no dates.
         """
         named = {_resolved(source): named_layer(source, name) for source, name in sources}
         named = {**dict(files_in(folder) if folder else []), **named}
         notes: list[str] = []
         grouped: dict[str, list[Band]] = {}
-        for source, name in named.items():
+        for source, dated in named.items():
             checkpoint()
-            bands = bands_in(source, name, notes)
+            bands = bands_in(source, dated, notes)
             if sequence and len(bands) > 1 and len({band.start for band in bands}) == 1:
-                bands = in_sequence([replace(band, name=name.name) for band in bands], *sequence)
+                bands = in_sequence([replace(band, name=dated.name) for band in bands], *sequence)
             for band in bands:
                 grouped.setdefault(band.name.casefold(), []).append(band)
         found = cls((Variable(each[0].name, each, utc_offset) for each in grouped.values()), notes)
+        # A model remembers the factors of all its rasters, and a run may have only some.
         for name, factor in (scales or {}).items():
-            found._decode(name, methodcaller("times", factor))
-        for name, limits in (valid or {}).items():
-            found._decode(name, methodcaller("within", *limits))
+            if name in found:
+                found.variable(name).multiply(factor)
+            elif found.names:
+                found.notes.append(f"No raster is named {name!r}, so its factor is not used.")
         return found
 
     @property
@@ -147,6 +147,11 @@ class Catalogue:
         variable = self._find(name)
         return variable.bands[0].made_for if variable else ""
 
+    def reads(self, path: Path) -> bool:
+        """Whether a file, given by its resolved path, is among the sources."""
+        variables = self._variables.values()
+        return any(band.source == str(path) for each in variables for band in each.bands)
+
     def sample(
         self,
         name: str,
@@ -215,10 +220,6 @@ class Catalogue:
         chosen = self._chosen(names)
         lone = [variable for variable in chosen if variable.kind not in (None, "year")]
         return [variable for variable in chosen if variable.is_series] or lone
-
-    def _decode(self, name: str, change: Callable[[Decoding], Decoding]) -> None:
-        variable = self.variable(name)
-        variable.bands = [replace(each, decoding=change(each.decoding)) for each in variable.bands]
 
     def _is_coast(self, variable: Variable, places: Places, suspect: Booleans) -> Booleans:
         """Which suspect places never have data. A few cloudy images cannot show that alone."""

@@ -70,11 +70,12 @@ class Grid:
         x, y = self.to_world(column, row)
         return Grid(self.crs, (x, a, b, y, c, d), width, height, column, row, self.thinning)
 
-    def tiles(self, side: int) -> list[Grid]:
-        """Squares that cover the grid, row by row."""
+    def tiles(self, side: int, height: int | None = None) -> list[Grid]:
+        """Squares, or oblongs of that height, that cover the grid row by row."""
+        down = height or side
         return [
-            self.window(column, row, min(side, self.width - column), min(side, self.height - row))
-            for row in range(0, self.height, side)
+            self.window(column, row, min(side, self.width - column), min(down, self.height - row))
+            for row in range(0, self.height, down)
             for column in range(0, self.width, side)
         ]
 
@@ -87,6 +88,12 @@ class Grid:
         transform = (x, a * factor, b * factor, y, c * factor, d * factor)
         width, height = math.ceil(self.width / factor), math.ceil(self.height / factor)
         return Grid(self.crs, transform, width, height)
+
+    def divided(self, parts: int) -> Grid:
+        """The same area, with each side of each cell in so many parts."""
+        x, a, b, y, c, d = self.transform
+        transform = (x, a / parts, b / parts, y, c / parts, d / parts)
+        return Grid(self.crs, transform, self.width * parts, self.height * parts)
 
     def thinned(self, max_cells: int) -> Grid:
         """An even sample of at most `max_cells`, each of which reads as the cell at its centre."""

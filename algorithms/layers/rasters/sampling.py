@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....core.arrays import Booleans, Floats, Integers, Times
+from ....core.errors import AirshedError
 from .blending import MEAN, mosaic, on_grid
 from .files import OpenFiles
 from .grid import Grid
@@ -32,6 +33,20 @@ class Sample:
     """All the distinct places."""
     missing_dates: Times
     """The rows' periods that no raster serves."""
+
+    @property
+    def known(self) -> int:
+        """The rows that have a value."""
+        return int(np.isfinite(self.values).sum())
+
+    def checked(self, name: str) -> Sample:
+        """Itself, unless no place is on the rasters."""
+        if self.outside == self.places:
+            raise AirshedError(
+                f"All the places lie outside the rasters of {name}. Check the CRS of both, and "
+                "that longitude and latitude are not swapped."
+            )
+        return self
 
     def remarks(self, name: str, label: Callable[[np.datetime64], str]) -> list[str]:
         """Sentences for the log; `label` names a period."""

@@ -106,7 +106,7 @@ def _bands_of(dataset: gdal.Dataset, source: str, named: DatedName, notes: list[
             end=named.end,
             blends=is_modis,
             is_integer="Float" not in gdal.GetDataTypeName(band.DataType),
-            has_legend=bool(band.GetCategoryNames()),
+            has_legend=bool(band.GetCategoryNames() or band.GetColorTable()),
             is_interleaved=dataset.GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL",
             made_for=dataset.GetMetadataItem(MADE_FOR) or "",
         )

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -33,7 +35,7 @@ class Variable:
     def __init__(self, name: str, bands: Sequence[Band], utc_offset: float = 0.0) -> None:
         self.name = name
         dated = [band for band in bands if band.start is not None]
-        self.bands = sorted(dated, key=lambda band: np.datetime64(band.start, "s")) or list(bands)
+        self.bands = sorted(dated, key=attrgetter("start")) or list(bands)
         self.grids: list[Grid] = list(dict.fromkeys(band.grid for band in self.bands))
         self._undated = [band for band in bands if band.start is None] if dated else []
         self.kind: str | None = None
@@ -42,9 +44,9 @@ class Variable:
             self.kind, self.starts, self.ends = _spans(self.bands, utc_offset)
         self.is_series = len(np.unique(self.starts)) > 1
 
-    @property
+    @cached_property
     def has_classes(self) -> bool:
-        """Whether values are codes, which must never be blended."""
+        """Whether values are codes, which must never be blended. It may be set."""
         first, name = self.bands[0], self.name.lower()
         named_so = _CLASSES.search(name) and (first.is_integer or not _NOT_CLASSES.search(name))
         return first.decoding.scale == 1 and bool(first.has_legend or named_so)
@@ -91,6 +93,17 @@ class Variable:
             raise AirshedError(self.problem)
         return self
 
+    def multiply(self, factor: float) -> None:
+        """Scale its values from now on."""
+        self.bands = [replace(band, decoding=band.decoding.times(factor)) for band in self.bands]
+
+    def restrict(self, lowest: float | None, highest: float | None) -> None:
+        """From now on, take values beyond these limits for missing."""
+        limits = -np.inf if lowest is None else lowest, np.inf if highest is None else highest
+        if limits[0] > limits[1]:
+            raise AirshedError(f"VALID_MIN ({lowest:g}) is above VALID_MAX ({highest:g}).")
+        self.bands = [replace(band, decoding=band.decoding.within(*limits)) for band in self.bands]
+
     def serving(self, time: np.datetime64 | None, kind: str | None) -> Blend:
         """The bands whose mean is the value in a period. With no time, that is all of them."""
         if not self.is_series or time is None or kind is None or kind == "all":
@@ -119,6 +132,13 @@ class Variable:
             first, last = periods.shift(first, kind), last[going]
             found.append(first)
         return np.unique(np.concatenate(found))
+
+    def coverage(self, time: np.datetime64, kind: str) -> float:
+        """The share of a period's time that its bands cover."""
+        start, end = (periods.shift(np.array([time]), kind, count)[0] for count in (0, 1))
+        first = np.unique(self.starts, return_index=True)[1]
+        overlap = np.minimum(self.ends[first], end) - np.maximum(self.starts[first], start)
+        return float(np.maximum(overlap / (end - start), 0).sum())
 
     def typical_days(self) -> float:
         """How long a band lasts."""

@@ -38,6 +38,7 @@ class RasterWriter:
         self._path, self._grid, self._descriptions = Path(path), grid, band_descriptions
         self._partial = self._path.with_name(f".{self._path.name}.part")
         self._metadata = {MADE_FOR: made_for} if made_for else {}
+        self._dataset: gdal.Dataset = None
         self._problem = f"{path} cannot be written"
 
     def __enter__(self) -> RasterWriter:

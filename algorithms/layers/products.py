@@ -1,0 +1,123 @@
+"""The rasters that the Prepare group makes, written tile by tile and styled."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...core import periods
+from ...core.arrays import Floats, Times
+from ...core.errors import AirshedError
+from ...core.parallel import stream_tasks
+from ..job import Job
+from .maps import choose_grid
+from .places import Places
+from .rasters import MAX_CELLS, Catalogue, Grid, RasterWriter, Variable
+from .styles import RasterStyle
+
+Task = tuple[Grid, range]
+"""A tile, and some of the bands."""
+
+_STYLE_SAMPLE = 100_000
+_NOWHERE = Places(np.empty(0), np.empty(0), "")
+
+
+@dataclass(frozen=True)
+class Dates:
+    """The periods of a raster's bands; one band, with no time, if `times` is None."""
+
+    times: Times | None = None
+    kind: str = "all"
+
+    @classmethod
+    def of(cls, variable: Variable, kind: str | None = None) -> Dates:
+        """The periods that a variable has rasters in, of `kind` but no finer than its own."""
+        if variable.kind is None or kind == "all":
+            return cls()
+        kind = max(kind or variable.kind, variable.kind, key=periods.KINDS.index)
+        return cls(variable.periods(kind), kind)
+
+    @property
+    def each(self) -> list[np.datetime64 | None]:
+        return [None] if self.times is None else list(self.times)
+
+    @property
+    def labels(self) -> list[str]:
+        return ["" if time is None else periods.label(time, self.kind) for time in self.each]
+
+
+@dataclass(frozen=True)
+class Product:
+    """A raster output or, if `in_folder`, a file of that `name` in a folder output."""
+
+    output: str
+    name: str
+    in_folder: bool = False
+    style: RasterStyle | None = None
+
+    @property
+    def file(self) -> str:
+        return re.sub(r'[\\/:*?"<>|]|^\.', "_", self.name) + ".tif" if self.in_folder else ""
+
+
+def chosen_variables(
+    job: Job, catalogue: Catalogue, parameter: str = "VARIABLES"
+) -> list[Variable]:
+    """Those that a parameter lists; by default, all."""
+    if not catalogue.names:
+        raise AirshedError("There are no rasters. Give RASTERS or RASTER_FOLDER.")
+    names = [name for name in re.split("[,;]", job.text(parameter) or "") if name.strip()]
+    return list(dict.fromkeys(map(catalogue.variable, names or catalogue.names)))
+
+
+def own_grid(job: Job, catalogue: Catalogue, name: str) -> Grid:
+    """A variable's cells, whole, unless `EXTENT`, `CELL_SIZE` or `CRS` say otherwise."""
+    return choose_grid(job, catalogue, [name], _NOWHERE, default_cells=MAX_CELLS)
+
+
+def write(
+    job: Job,
+    products: Sequence[Product],
+    grid: Grid,
+    dates: Dates,
+    tasks: Sequence[Task],
+    paint: Callable[[Task], Iterable[Sequence[Floats]]],
+    inputs: Catalogue | None = None,
+    threads: bool = True,
+) -> None:
+    """`paint` gives, for each band of a task, an array for each product. Some may be skipped."""
+    stride = grid.size * len(dates.each) // _STYLE_SAMPLE + 1
+    samples: list[list[Floats]] = [[] for _ in products]
+    with ExitStack() as files:
+        writers = {
+            index: files.enter_context(RasterWriter(path, grid, dates.labels))
+            for index, product in enumerate(products)
+            if (path := _path(job, product, inputs))
+        }
+        painted = stream_tasks(lambda task: list(paint(task)), tasks, threads=threads)
+        for (tile, bands), results in zip(tasks, painted):
+            for band, arrays in zip(bands, results):
+                for index, writer in writers.items():
+                    writer.write(band, tile, arrays[index])
+                    samples[index].append(arrays[index].ravel()[::stride].copy())
+    for index in writers:
+        product, sample = products[index], np.concatenate(samples[index])
+        style = product.style or RasterStyle.fitted_to(sample, times=dates.times, period=dates.kind)
+        job.outputs.style_raster(product.output, style, product.name, file=product.file)
+
+
+def _path(job: Job, product: Product, inputs: Catalogue | None) -> Path | None:
+    draft = job.outputs.path(product.output)
+    if draft is None:
+        return None
+    destination = (Path(str(job.value(product.output))) / product.file).resolve()
+    if inputs and inputs.reads(destination):
+        raise AirshedError(
+            f"{product.output} would overwrite {destination}, which is an input. Choose another."
+        )
+    return draft / product.file

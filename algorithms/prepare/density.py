@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+from .. import layers
+from .. import parameters as p
+from .. import shared_parameters as shared
+from ..base import Algorithm
+from ..job import Job
+
+
+class Density(Algorithm):
+    """Make a raster of the kernel density of points or of lines, such as factories or roads.
+
+    The values are points per km², or kilometres of line per km², times any weight. The kernel is
+    the quartic one, which falls to zero at the radius; distances are on the ground, in any CRS.
+    Polygons count as points at their centres.
+
+    Put the raster among a model's rasters, under a name of its own. Give it the extent of the map:
+    by default it reaches only as far as the features' kernels do.
+    """
+
+    title = "Kernel density"
+
+    def declare(self) -> list[p.Parameter]:
+        return [
+            p.source("INPUT", "Points or lines", hint="Or a table with coordinates."),
+            p.number("RADIUS", "Radius (metres)", 24_000.0, minimum=10, maximum=1_000_000),
+            p.field("WEIGHT", "Weight field", optional=True, hint="Such as emissions or traffic."),
+            *shared.grid(),
+            *shared.table_options(),
+            p.raster_output("OUTPUT", "Density"),
+        ]
+
+    def execute(self, job: Job) -> None:
+        job.phase("Reading", 0, 20)
+        radius, surroundings = job.number("RADIUS"), layers.surroundings
+        sources, crs = layers.sources.read(job, "INPUT")
+        points = sources.pooled(radius)
+        grid = surroundings.grid_around(job, points, radius, crs)
+        job.info(
+            f"The raster has {grid.width:,} × {grid.height:,} cells of {grid.cell_metres():,.0f} m."
+        )
+        job.phase("Summing the kernels", 20, 100)
+        name = Path(str(job.value("OUTPUT"))).stem.replace("TEMPORARY_OUTPUT", "density")
+        surroundings.of_density(name, points, radius).write(job, "OUTPUT", grid)

@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+from ...core.errors import AirshedError
+from .. import layers
+from .. import parameters as p
+from .. import shared_parameters as shared
+from ..base import Algorithm
+from ..job import Job
+
+
+class FillGaps(Algorithm):
+    """Fill the gaps that clouds leave in AOD, and measure the error of doing so.
+
+    A gap takes a smooth surface through the cells around it. Nearby dates and a coarser field with
+    no gaps, such as MERRA-2's AOD, can add detail and reach farther; each gets the weight that it
+    earns on that date. Cells that have a value never change.
+
+    It gives the filled raster with a band for each date, a raster that marks filled cells with 1,
+    and the error on known cells that were hidden under the same clouds, moved aside. A map does not
+    need this: by default it covers gaps with a model that does without the variable.
+    """
+
+    title = "Fill gaps in rasters"
+    figures = {  # noqa: RUF012
+        "RMSE": "Root mean squared error on hidden cells",
+        "R2": "R² on hidden cells",
+        "FILLED_CELLS": "Cells filled",
+        "EMPTY_CELLS": "Cells still empty",
+    }
+
+    def declare(self) -> list[p.Parameter]:
+        return [
+            *shared.rasters(),
+            p.text("VARIABLE", "Variable to fill", hint="Needed if the rasters have several."),
+            p.number(
+                "MAX_DISTANCE",
+                "Fill this far from a value (cells)",
+                25.0,
+                minimum=0,
+                hint="Farther cells stay empty, unless a nearby date or coarser field has data.",
+            ),
+            p.integer("NEARBY_DATES", "Use this many dates either side", 0, minimum=0, maximum=15),
+            p.text("COARSE", "Coarser field", hint="The name of another variable in the rasters."),
+            *p.advanced(shared.seed()),
+            *shared.grid(),
+            p.raster_output("OUTPUT", "Filled raster"),
+            p.raster_output("FILLED", "Filled cells"),
+            p.report_output(),
+        ]
+
+    def execute(self, job: Job) -> None:
+        job.phase("Reading the rasters' headers", 0, 5)
+        catalogue = layers.covariates.open_catalogue(job)
+        coarse = catalogue.variable(name) if (name := job.text("COARSE")) else None
+        chosen = layers.products.chosen_variables(job, catalogue, "VARIABLE")
+        variables = [variable for variable in chosen if variable is not coarse]
+        if len(variables) != 1:
+            others = [name for name in catalogue.names if not coarse or name != coarse.name]
+            raise AirshedError(f"Set VARIABLE to the one to fill: {', '.join(others) or 'none'}.")
+        job.phase("Filling", 5, 95)
+        layers.filling.fill(job, catalogue, variables[0], coarse)
