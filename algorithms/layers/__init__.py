@@ -9,6 +9,7 @@ from ...core.lazy import submodules
 __all__ = [
     "contiguity",
     "covariates",
+    "exposure",
     "features",
     "filling",
     "maps",
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from . import (
         contiguity,
         covariates,
+        exposure,
         features,
         filling,
         maps,

@@ -1,0 +1,118 @@
+"""A map and its bounds, one step of time after another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from ....core import periods
+from ....core.arrays import Floats, Integers
+from ....core.errors import AirshedError
+from ....core.exposure import Calendar
+from ....core.parallel import map_tasks
+from ...job import Job
+from ..covariates import raster_sources
+from ..places import Places
+from ..rasters import BLOCK, Catalogue, Grid, Reader, sampling
+
+_VALUES_IN_MEMORY = 4_000_000
+
+
+def open_reader(job: Job, name: str) -> Reader:
+    """The one variable of a raster parameter."""
+    catalogue = Catalogue.open(raster_sources(job, name))
+    if len(catalogue.names) != 1:
+        raise AirshedError(
+            f"{name} holds several variables ({', '.join(catalogue.names[:10])}). "
+            "Give a raster of one, with a band for each date."
+        )
+    return Reader(catalogue.variable(catalogue.names[0]), catalogue.files, "nearest")
+
+
+class MapSeries:
+    """`MAP`, with `LOWER` and `UPPER` if they are given. Hours are averaged to days."""
+
+    def __init__(self, job: Job) -> None:
+        if job.has("LOWER") != job.has("UPPER"):
+            raise AirshedError("Give both LOWER and UPPER, or neither.")
+        self.has_bounds = job.has("LOWER")
+        names = ["MAP", "LOWER", "UPPER"] if self.has_bounds else ["MAP"]
+        self._readers = [open_reader(job, name) for name in names]
+        variable = self._readers[0].variable
+        self.grid = variable.grids[0]
+        for name, reader in zip(names, self._readers):
+            other = reader.variable
+            if other.grids != variable.grids or not np.array_equal(other.starts, variable.starts):
+                raise AirshedError(f"{name} must have the same cells and dates as MAP.")
+        kind = "day" if variable.kind == "hour" else variable.kind
+        starts = np.unique(periods.start_of(variable.starts, kind)) if kind else None
+        self.calendar = Calendar(starts, kind)
+        self._blends = [variable.serving(t, kind) for t in ([None] if starts is None else starts)]
+        given = job.number("PERSISTENCE")
+        self.persistence = self.calendar.usual_persistence if given is None else given
+        if self.has_bounds and len(self.calendar) > 1:
+            job.info(
+                f"Intervals of means take errors at one place to correlate by {self.persistence:g} "
+                f"from one {kind} to another (PERSISTENCE)."
+            )
+
+    def in_cells(
+        self, window: Grid, cells: Integers, steps: slice = slice(None)
+    ) -> Iterator[Floats]:
+        """For each step, a row of the values in some cells of a window, then of any bounds."""
+        for grids in zip(*(reader.on(window, self._blends[steps]) for reader in self._readers)):
+            layers = np.array([grid.ravel()[cells] for grid in grids], dtype=float)
+            if self.has_bounds:
+                _check_bounds(*layers)
+            yield layers
+
+    def at_places(self, job: Job, places: Places) -> Iterator[Floats]:
+        """As `in_cells`, for the cell that holds each place."""
+        column, row = self._pixels(job, places)
+        inside = np.flatnonzero(self.grid.holds(column, row))
+        column, row = column[inside].astype(int), row[inside].astype(int)
+        tile = row // BLOCK * self.grid.width + column // BLOCK
+        order = np.argsort(tile, kind="stable")
+        groups = np.split(order, np.flatnonzero(np.diff(tile[order])) + 1) if len(order) else []
+
+        def read(steps: slice, group: Integers) -> Sequence[Floats]:
+            left, top = column[group].min(), row[group].min()
+            across, down = column[group] - left, row[group] - top
+            window = self.grid.window(*map(int, (left, top, across.max() + 1, down.max() + 1)))
+            return list(self.in_cells(window, down * window.width + across, steps))
+
+        batch = max(_VALUES_IN_MEMORY // len(places.x), 1)
+        for first in range(0, len(self.calendar), batch):
+            count = min(batch, len(self.calendar) - first)
+            values = np.full((count, len(self._readers), len(places.x)), np.nan)
+            found = map_tasks(partial(read, slice(first, first + count)), groups)
+            for group, part in zip(groups, found):
+                values[:, :, inside[group]] = part
+            yield from values
+
+    def _pixels(self, job: Job, places: Places) -> tuple[Floats, Floats]:
+        """Where each place is on the map. One just off its coast moves to the cell next door."""
+        variable, files = self._readers[0].variable, self._readers[0].files
+        x, y = places.in_crs(self.grid.crs) if self.grid.crs else (places.x, places.y)
+        points = sampling.Places(x.copy(), y.copy(), self.grid.crs)
+        at_sea = np.flatnonzero(points.within(variable))
+        at_sea = at_sea[~sampling.ever_has_data(variable, points.take(at_sea), files)]
+        ashore = sampling.nearest_with_data(variable, points.take(at_sea), files)
+        moved = np.isfinite(ashore.x)
+        points.x[at_sea[moved]], points.y[at_sea[moved]] = ashore.x[moved], ashore.y[moved]
+        if moved.any():
+            job.info(
+                f"{moved.sum():,} addresses on an empty cell take the nearest neighbouring one."
+            )
+        return points.on(self.grid)
+
+
+def _check_bounds(value: Floats, lower: Floats, upper: Floats) -> None:
+    slack = 1e-4 * np.abs(value)
+    if (~((lower <= value + slack) & (value - slack <= upper)) & np.isfinite(value)).any():
+        raise AirshedError(
+            "MAP has values that are not between LOWER and UPPER. Give the bounds that were made "
+            "with this map, in that order."
+        )

@@ -1,0 +1,117 @@
+"""Exposure at addresses, each over its own dates, and of the people who lived at them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .. import periods
+from ..arrays import Floats, Integers, Times
+from ..errors import AirshedError
+from ..progress import checkpoint
+from .calendar import Calendar, day_numbers
+from .limits import Limit, suffixes
+from .tally import Tally, ratio
+
+
+@dataclass(frozen=True)
+class Stays:
+    """Who lived at each address, from the day `first` to the day before `after`."""
+
+    person: Integers
+    first: Floats
+    after: Floats
+
+    @classmethod
+    def of(
+        cls,
+        person: Integers,
+        calendar: Calendar,
+        starts: Times | None = None,
+        ends: Times | None = None,
+        end_kind: str = "day",
+    ) -> Stays:
+        """Both dates count, and an end that names a month or year takes in all of it.
+
+        Where one is missing, the map's own first or last day stands in.
+        """
+        first, after = np.full((2, len(person)), np.nan)
+        if starts is not None and calendar.kind:
+            first = day_numbers(starts)
+        if ends is not None and calendar.kind:
+            after = day_numbers(periods.shift(ends, "day" if end_kind == "hour" else end_kind))
+        if len(backwards := np.flatnonzero(after <= first)):
+            raise AirshedError(
+                f"Row {backwards[0] + 1} ends before it starts. Check START_FIELD and END_FIELD, "
+                "and DATE_ORDER."
+            )
+        first = np.where(np.isnan(first), np.fmin(calendar.edges.min(), after), first)
+        after = np.where(np.isnan(after), np.maximum(calendar.edges.max(), first), after)
+        return cls(person, first, after)
+
+    def days_within(self, first: float, after: float) -> Floats:
+        return np.asarray(
+            np.maximum(np.minimum(self.after, after) - np.maximum(self.first, first), 0)
+        )
+
+    def without_overlaps(self) -> Stays:
+        """With each day of a person's life left to one of their stays."""
+        order = np.lexsort((self.first, self.person))
+        person = self.person[order]
+        reached = pd.Series(self.after[order]).groupby(person).cummax().groupby(person).shift()
+        first = self.first.copy()
+        first[order] = np.fmax(first[order], reached.to_numpy())
+        return Stays(self.person, first, np.maximum(self.after, first))
+
+
+def address_exposure(
+    stays: Stays,
+    calendar: Calendar,
+    steps: Iterable[Floats],
+    limits: list[Limit],
+    persistence: float,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each address, and one for each person.
+
+    `steps` gives the map at all addresses in each step, as `Tally.add` takes it. On a day with
+    several addresses, a person has their mean, and the day counts once.
+    """
+    person, distinct = stays.person, stays.without_overlaps()
+    limits = [limit for limit in limits if limit.daily is not None and calendar.kind == "day"]
+    daily = [limit.daily for limit in limits]
+    addresses, people = (Tally(n, daily, persistence) for n in (len(person), person.max() + 1))
+    has_bounds = False
+    for step, (edges, layers) in enumerate(zip(calendar.edges.T, steps)):
+        checkpoint(step / len(calendar))
+        has_bounds = len(layers) > 1
+        days = stays.days_within(*edges) * np.isfinite(layers[0])
+        addresses.add(layers, days)
+        lived = np.bincount(person, days)
+        sums = [np.bincount(person, np.where(days > 0, layer, 0) * days) for layer in layers]
+        once = np.bincount(person, distinct.days_within(*edges))
+        people.add(ratio(np.array(sums), lived), np.minimum(lived, once))
+    whole = (stays.after - stays.first, np.bincount(person, distinct.after - distinct.first))
+    by_address, by_person = (
+        _table(tally, days if calendar.kind else None, limits, has_bounds)
+        for tally, days in zip((addresses, people), whole)
+    )
+    return by_address, by_person.assign(addresses=np.bincount(person))
+
+
+def _table(
+    tally: Tally, days: Floats | None, limits: list[Limit], has_bounds: bool
+) -> pd.DataFrame:
+    columns = {"mean": tally.mean, "max": tally.peak}
+    if has_bounds:
+        columns["lower"], columns["upper"] = tally.bounds
+    if days is not None:
+        columns["days"], columns["days_covered"] = days.astype(int), tally.days.astype(int)
+    unknown = np.where(tally.days > 0, 0.0, np.nan)
+    for index, suffix in enumerate(suffixes(limits)):
+        columns[f"days_above{suffix}"] = tally.days_above[index] + unknown
+        if has_bounds:
+            columns[f"expected_days_above{suffix}"] = tally.expected_days_above[index] + unknown
+    return pd.DataFrame(columns)

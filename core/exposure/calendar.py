@@ -1,0 +1,70 @@
+"""The dates of a map."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .. import periods
+from ..arrays import Floats, Integers, Times
+from ..errors import AirshedError
+
+_USUAL_PERSISTENCE = {"day": 0.25, "month": 0.6, "season": 0.7, "year": 0.8}
+
+
+@dataclass(frozen=True)
+class Span:
+    """A period to report on."""
+
+    label: str
+    steps: Integers
+    days: float
+    """In the calendar, mapped or not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Calendar:
+    """The steps of a map, each a day or longer. A map without dates has one step and no kind."""
+
+    starts: Times | None = None
+    kind: str | None = None
+
+    def __len__(self) -> int:
+        return 1 if self.starts is None else len(self.starts)
+
+    @cached_property
+    def edges(self) -> Floats:
+        """The first day of each step, and the day after its last, as `day_numbers`."""
+        if self.starts is None or self.kind is None:
+            return np.array([[0.0], [1.0]])
+        return day_numbers(np.array([self.starts, periods.shift(self.starts, self.kind)]))
+
+    @property
+    def usual_persistence(self) -> float:
+        """A typical correlation between a map's errors at one place in different steps."""
+        return _USUAL_PERSISTENCE.get(self.kind or "", 1.0)
+
+    def spans(self, period: str) -> list[Span]:
+        """The periods of a kind that hold any step; for `all`, one from first to last."""
+        if self.starts is None or self.kind is None or period == "all":
+            return [Span("all", np.arange(len(self)), float(np.ptp(self.edges)))]
+        if periods.KINDS.index(period) < periods.KINDS.index(self.kind):
+            raise AirshedError(
+                f"MAP has a band for each {self.kind}, so PERIOD cannot be {period}. "
+                f"Choose {self.kind} or longer."
+            )
+        # By its last day, a winter belongs to the year that it ends in.
+        last_days = periods.shift(self.starts, self.kind) - np.timedelta64(1, "D")
+        firsts, span = np.unique(periods.start_of(last_days, period), return_inverse=True)
+        days = day_numbers(periods.shift(firsts, period)) - day_numbers(firsts)
+        return [
+            Span(periods.label(first, period), np.flatnonzero(span == index), float(days[index]))
+            for index, first in enumerate(firsts)
+        ]
+
+
+def day_numbers(times: Times) -> Floats:
+    """Whole days since 1970; NaN for no time."""
+    return np.where(np.isnat(times), np.nan, times.astype("datetime64[D]").astype(np.int64))
