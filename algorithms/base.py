@@ -82,7 +82,7 @@ class Algorithm(QgsProcessingAlgorithm):
     def checkParameterValues(
         self, parameters: dict[str, Any], context: QgsProcessingContext
     ) -> tuple[bool, str]:
-        """As QGIS's, but a file is judged by what reads it: QGIS cannot open every table or grid."""
+        """As QGIS's, but a file is judged by its reader: QGIS cannot open every table or grid."""
         for definition in self.parameterDefinitions():
             value = parameters.get(definition.name())
             if not _are_files(value) and not definition.checkValueIsAcceptable(value, context):

@@ -14,7 +14,7 @@ HEADER = "| parameter | meaning | default |\n|---|---|---|"
 INTRODUCTION = """# Algorithms
 
 This page is generated from the code by `make reference`. Run any algorithm as
-`qgis_process run airshed:<name> --PARAMETER=value`, or as `processing.run("airshed:<name>", {...})`.
+`qgis_process run airshed:<name> --PARAMETER=value`, or through `processing.run`.
 Choices are words, never index numbers. Several fields are `a;b;c`. Any output may be left out.
 """
 

@@ -14,6 +14,7 @@ from ..progress import checkpoint
 from .forest import Forest
 
 _TREES_BETWEEN_CHECKS = 10
+_VALUES_WORTH_THREADS = 200_000
 
 
 class _Tree(NamedTuple):
@@ -38,9 +39,10 @@ def fit_boosted(
     """Gradient boosting on squared error. `x` may have NaN; `options` are XGBoost's parameters."""
     xgboost = require("xgboost", "xgboost", "Boosting")
     base = float(np.average(y, weights=weights))
-    rows = xgboost.DMatrix(x, label=y - base, weight=weights, nthread=thread_count())
+    threads = _threads_for(x)
+    rows = xgboost.DMatrix(x, label=y - base, weight=weights, nthread=threads)
     settings = {"max_depth": depth, "eta": rate, "seed": seed, "tree_method": "hist", **options}
-    booster = xgboost.Booster({**settings, "base_score": 0.0, "nthread": thread_count()}, [rows])
+    booster = xgboost.Booster({**settings, "base_score": 0.0, "nthread": threads}, [rows])
     for number in range(rounds):
         checkpoint()
         booster.update(rows, number)
@@ -74,7 +76,7 @@ def fit_forest(
     spread = np.where(spread > 0, spread, 1.0)
     scaled = ((known - lowest) / spread).filled(-1.0)
     base = float(np.average(y, weights=weights))
-    grown = grower(warm_start=True, random_state=seed, n_jobs=thread_count(), **options)
+    grown = grower(warm_start=True, random_state=seed, n_jobs=_threads_for(x), **options)
     for count in [*range(_TREES_BETWEEN_CHECKS, trees, _TREES_BETWEEN_CHECKS), trees]:
         checkpoint()
         grown.set_params(n_estimators=count).fit(scaled, y - base, sample_weight=weights)
@@ -88,6 +90,11 @@ def fit_forest(
 
     gains = sum(each.tree_.compute_feature_importances(False) for each in grown.estimators_)
     return _joined(base, [unscaled(each.tree_) for each in grown.estimators_], np.asarray(gains))
+
+
+def _threads_for(x: Floats) -> int:
+    """On a small table, threads spend longer waiting for each other than working."""
+    return thread_count() if x.size > _VALUES_WORTH_THREADS else 1
 
 
 def _joined(base: float, trees: list[_Tree], gains: Floats) -> Forest:

@@ -53,7 +53,7 @@ def test_loading_imports_nothing_heavy_and_tree_libraries_are_optional(sample):
     printed = in_new_qgis(f"""
 sys.modules.update(xgboost=None, sklearn=None, threadpoolctl=None)
 qgis.start()
-print([name for name in ("scipy.linalg", "matplotlib.figure", "airshed.core.tables") if name in sys.modules])
+print(list(sys.modules.keys() & {{"scipy.linalg", "matplotlib.figure", "airshed.core.tables"}}))
 study = dict(INPUT={str(sample.stations)!r}, TARGET="pm25", DATE="month", FOLDS=2,
              RASTER_FOLDER={str(sample.rasters)!r})
 print(qgis.run("map", **study)["RMSE"] > 0)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-import support  # noqa: F401, I001
+import support  # noqa: F401
 from airshed.core.recipes import NEED_DATES, RECIPES, Parts, recipe
 from airshed.core.validation import assign_folds, cross_validate, score
 from support.data import REAL_SETS, real_set
