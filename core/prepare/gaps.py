@@ -11,7 +11,7 @@ from scipy import ndimage
 from ..arrays import Booleans, Floats
 from ..progress import checkpoint
 
-_RELAXATIONS = 3
+_RELAXATIONS = 8
 _MOST_HIDDEN = 0.3
 _FEWEST_TO_WEIGH_GUIDES = 30
 

@@ -108,7 +108,10 @@ class StationTable:
         if not (columns.station or columns.x) and layout.stations is None:
             described["station"] = self.file_stem
         sources, source = _distinct_rows(described, len(rows))
-        return Readings(sources, source[keep], time[keep], values[keep])
+        readings = Readings(sources, source[keep], time[keep], values[keep])
+        if kind == "all" or not (columns.station or columns.x or layout.stations is not None):
+            _check_told_apart(readings, "DATE_FIELD" if kind == "all" else "STATION_FIELD")
+        return readings
 
     def _wide(self, rows: Integers, pollutant: str, dropped: Counter[str]) -> Readings:
         stations = self._spare_columns
@@ -187,6 +190,17 @@ class StationTable:
         if given is not None:
             return np.asarray(given[rows])
         return tables.labels(self._cells(column, rows)) if column else ""
+
+
+def _check_told_apart(readings: Readings, setting: str) -> None:
+    """With a column unfound, different stations or days would be averaged as repeats of one."""
+    rows = pd.DataFrame({"source": readings.source, "time": readings.time.view(np.int64)})
+    # A clock that is put back repeats an hour, but only once a year.
+    if rows.duplicated().sum() > 0.01 * len(rows):
+        raise AirshedError(
+            f"No column was found for the {setting.split('_')[0].lower()}, and without it the rows "
+            f"repeat each other. Name it as {setting}."
+        )
 
 
 def _distinct_rows(columns: dict[str, object], count: int) -> tuple[pd.DataFrame, Integers]:

@@ -21,14 +21,13 @@ def with_list(sources: pd.DataFrame, listed: pd.DataFrame, told: Columns) -> pd.
     wanted = [_code(station) for station in sources.station]
     codes = [[_code(text) for text in tables.labels(cells)] for _, cells in listed.items()]
     key = max(codes, key=lambda column: len(set(column) & set(wanted) - {""}))
-    has_own_names = told.x in listed and told.y in listed
-    names = (str(told.x), str(told.y)) if has_own_names else tables.coordinate_columns(listed)
+    names = (told.x, told.y) if told.x and told.y else tables.coordinate_columns(listed)
     if names is None:
         raise AirshedError(
             "STATION_LIST has no columns named like longitude and latitude. Name them as X_FIELD "
             "and Y_FIELD."
         )
-    x, y = (tables.numbers(listed[name]) for name in names)
+    x, y = (tables.numbers(tables.column(listed, name)) for name in names)
     # Where a station is listed twice, its last entry with a place counts.
     position = {key[row]: row for row in np.argsort(np.isfinite(x + y), kind="stable") if key[row]}
     row = np.array([position.get(code, -1) for code in wanted])

@@ -15,6 +15,8 @@ from .columns import MISSING_WORDS, column, labels, unreadable
 DATE_ORDERS = ("dmy", "mdy")
 
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_IDLE_WORDS = {"month", "st", "nd", "rd", "th"}
+_WEEKDAY = re.compile(r"(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?")
 _CLOCK = re.compile(
     r"[\st]+(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m)?\s*(?:z|utc|[+-]\d\d:?(?:\d\d)?)?$"
 )
@@ -140,7 +142,8 @@ def _year_month_day(text: str, order: str) -> list[int]:
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)?", text):
         return [int(part) for part in compact.groups() if part]
     parts = re.findall(r"\d+", text)
-    words = set(re.findall(r"[a-z]+", text)) - {"month", "st", "nd", "rd", "th"}
+    words = set(re.findall(r"[a-z]+", text)) - _IDLE_WORDS
+    words = {word for word in words if not _WEEKDAY.fullmatch(word)}
     if len(words) == 1:
         month = str(_MONTH_NAMES.index(words.pop()[:3]) + 1)
         parts.insert(1 if len(parts) == 2 or len("".join(parts)) == 4 else 0, month)

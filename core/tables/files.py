@@ -37,6 +37,10 @@ def read_table(path: str | Path, encoding: str = "utf-8") -> pd.DataFrame:
     """
     path = Path(path)
     try:
+        "".encode(encoding)
+    except LookupError:
+        raise AirshedError(f"ENCODING is {encoding!r}; it must be a name such as utf-8.") from None
+    try:
         if path.suffix.lower() == ".parquet":
             require("pyarrow", "pyarrow", "Reading Parquet")
             return pd.read_parquet(path)
@@ -77,7 +81,7 @@ def _text_cells(path: Path, encoding: str) -> pd.DataFrame:
         lines = list(islice(iter(text.readline, ""), _TOP_ROWS))
         delimiter = max(_DELIMITERS, key=lambda each: _agreement(_rows(lines, each)[0]))
         rows, first_lines = _rows(lines, delimiter)
-        if not any(map(any, rows)):
+        if sum(map(any, rows)) < 2:
             return pd.DataFrame()
         header = _header_row(rows)
         text.seek(start)

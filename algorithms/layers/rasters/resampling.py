@@ -68,7 +68,9 @@ class Patch:
 
     @cached_property
     def _own_cell(self) -> Integers:
-        return self.row.astype(np.intp) * self.window.width + self.column.astype(np.intp)
+        nudge = 0 if self.how.method == "nearest" else _ROUNDING  # As `patches` has nudged those.
+        column, row = ((at + nudge).astype(np.intp) for at in (self.column, self.row))
+        return row * self.window.width + column
 
     @cached_property
     def _between_centres(self) -> Bilinear:

@@ -26,7 +26,6 @@ _CLASSES = re.compile(
 _NOT_CLASSES = re.compile(r"share|frac|percent|pct|dens|area|\d+k?m$")
 _COUNTS = re.compile(r"(^|[^a-z])(pop|population|worldpop|landscan|people|ppp)([^a-z]|$)")
 _DAY = np.timedelta64(1, "D")
-_COMPOSITE_DAYS = (7, 8, 10, 16)
 
 
 class Variable:
@@ -191,11 +190,14 @@ def _ends(starts: Times, kind: str) -> Times:
         return np.append(starts[1:], ends[-1])
     if kind == "hour":
         return np.asarray(np.minimum(starts + gaps.min(), periods.shift(starts, "day")))
-    step = np.sort(gaps)[len(gaps) // 2]
-    regular = np.mean(np.abs(gaps / step - 1) <= 0.2) >= 0.5
-    if not regular or step / _DAY not in (*_COMPOSITE_DAYS, 11):
+    step = np.sort(gaps)[(len(gaps) - 1) // 2]
+    usual = np.abs(gaps / step - 1) <= 0.2
+    day_of_year = (starts - periods.start_of(starts, "year")) // _DAY
+    is_modis = step / _DAY in (8, 16) and not (day_of_year % 8).any()
+    is_regular = 7 <= step / _DAY <= 16 and usual.sum() >= max(2, 0.75 * len(gaps))
+    if not (is_modis or is_regular):
         return ends
-    return starts + np.append(np.where(gaps / step <= 1.2, gaps, step), step)
+    return np.asarray(starts + np.append(np.where(gaps / step <= 1.2, gaps, step), step))
 
 
 def _lacks_year(time: np.datetime64) -> bool:

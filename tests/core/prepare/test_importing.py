@@ -1,0 +1,159 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from airshed.core.errors import AirshedError
+from airshed.core.prepare import Columns, import_stations
+
+
+@pytest.fixture
+def imported(tmp_path):
+    def read(*texts, **settings):
+        files = [tmp_path / f"file{number}.csv" for number in range(len(texts))]
+        for file, text in zip(files, texts):
+            file.write_text(text.replace(" | ", "\n"), encoding="utf-8")
+        return import_stations(files, **settings)
+
+    return read
+
+
+def rows(result):
+    return result.table.iloc[:, :3].to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["station,date,pm25,no2 | A,2020-03-13,1.5,9 | A,2020-03-14,2,9 | B,2020-03-13,3,9"],
+        ["Date;A;B | 13.03.2020;1,5;3 | 14.03.2020;2;"],
+        [
+            "Site,Year,Month,Day,PM2.5 (mg/m³) | B,2020,3,13,0.003 | A,2020,3,14,0.002 | A,2020,3,13,0.0015"
+        ],
+        [
+            "site,date,parameter,value | A,20200313,PM2.5,1.5 | A,20200313,PM10,7 | A,20200314,pm25,2 | B,20200313,PM25,3"
+        ],
+        ["date,A,B | 2020-03-13,1.5,3", "date,B,A | 2020-03-14,NA,2 | 2020-03-13,3,1.5"],
+    ],
+    ids=["long", "wide", "parts of dates", "a pollutant column", "files that overlap"],
+)
+def test_every_shape_gives_one_table(imported, texts):
+    assert rows(imported(*texts)) == [
+        ["A", "2020-03-13", 1.5],
+        ["A", "2020-03-14", 2],
+        ["B", "2020-03-13", 3],
+    ]
+
+
+def test_named_columns_flags_and_units(imported):
+    text = (
+        "Ort,Tag,Std,Wert,Einheit,QC | 1,2020-01-01,0,5,µg/m³,ok | 1,2020-01-01,1,0.007,mg/m3,OK | "
+        "1,2020-01-01,2,900,µg/m³,cal | 1,2020-01-01,3,4,ppm,ok | 1,2020-01-01,4,-99,ug/m3,ok | "
+        "1,,5,4,ug/m3,ok | 1,2020-01-01,6,-999,ug/m3,ok | 1,2020-01-01,7,-1.5,,ok"
+    )
+    names = {"station": "ort", "date": "Tag", "hour": "Std", "value": "Wert", "unit": "Einheit"}
+    assert "'QC' was not used" in imported(text, columns=Columns(**names)).notes[0]
+    result = imported(text, columns=Columns(**names, flag="QC"), valid_flags=["ok"])
+    assert result.table.pm25.tolist() == [5, 7, -1.5]
+    assert result.dropped["pm25"] == {
+        "empty, or a fill value": 1,
+        "without a date": 1,
+        "flagged as invalid": 1,
+        "in ppm, which cannot be converted to µg/m³": 1,
+        "impossibly low or high": 1,
+    }
+
+
+def test_a_gas_in_parts_per_billion_is_converted_at_25_degrees(imported):
+    table = imported("site,date,NO2 [ppb] | A,2020-01-01,100", pollutants=["no2"]).table
+    assert table.no2[0] == pytest.approx(188, abs=0.1)
+
+
+def test_an_instrument_counts_once_however_often_it_is_repeated(imported):
+    result = imported(
+        "site,date,poc,pm25 | A,2020-01-01,1,10 | A,2020-01-01,1,10 | A,2020-01-01,2,20"
+    )
+    assert (result.table.pm25.tolist(), result.merged) == ([15], {"pm25": 1})
+
+
+def test_epa_rows_with_events_excluded_or_too_few_hours_do_not_count(imported):
+    header = (
+        "State Code,County Code,Site Num,Parameter Code,POC,Sample Duration,Date Local,Event Type,"
+        "Observation Percent,Arithmetic Mean"
+    )
+    text = (
+        f"{header} | 06,001,0007,88101,3,24-HR BLK AVG,2020-09-10,Excluded,100,9 | "
+        "06,001,0007,88101,3,24-HR BLK AVG,2020-09-10,Included,100,150 | "
+        "6,1,7,88101,3,1 HOUR,2020-09-11,None,42,80 | 6,1,7,88101,3,1 HOUR,2020-09-12,None,96,70"
+    )
+    assert rows(imported(text)) == [
+        ["060010007", "2020-09-10", 150],
+        ["060010007", "2020-09-12", 70],
+    ]
+
+
+def test_eea_hours_are_averaged_to_meet_daily_samplers(imported):
+    header = "Samplingpoint,Pollutant,Start,Value,Unit,AggType,Validity"
+    hours = [
+        f"A,6001,2020-01-01 {h:02}:00,{h},ug.m-3,hour,{1 if h < 21 else -1}" for h in range(24)
+    ]
+    result = imported(" | ".join([header, *hours, "B,6001,2020-01-01 01:00,7,ug.m-3,day,1"]))
+    assert rows(result) == [["A", "2020-01-01", 10], ["B", "2020-01-01", 7]]
+
+
+def test_one_name_in_two_towns_is_two_stations(imported):
+    table = imported(
+        "location,lon,lat,date,pm25 | Centre,8,50,2020-01-01,1 | Centre,9,50,2020-01-01,2 | "
+        "Centre,8.0001,50,2020-01-02,3"
+    ).table
+    assert table.station.tolist() == ["Centre (1)", "Centre (1)", "Centre (2)"]
+
+
+def test_a_file_for_each_month_or_each_hour_keeps_its_period(imported):
+    assert imported(*(f"site,date,pm25 | A,2020-0{month}-01,1" for month in (1, 2))).kind == "month"
+    assert (
+        imported(*(f"site,date,pm25 | A,2020-01-01 0{hour}:00,1" for hour in (0, 1))).kind == "hour"
+    )
+    assert "date" not in imported("site,lon,lat,pm25 | A,8,50,1").table
+
+
+def test_a_list_that_lost_its_leading_zeros_still_joins(imported, tmp_path):
+    (tmp_path / "list.csv").write_text("Name;Nr;Ost;Nord\nMitte;7;8,5;50,25\n")
+    settings = {"station_list": tmp_path / "list.csv", "columns": Columns(x="ost", y="nord")}
+    table = imported("date,007,008 | 2020-01-01,1,2", **settings).table
+    assert table.name[0] == "Mitte"
+    np.testing.assert_array_equal(table[["x", "y"]], [[8.5, 50.25], [np.nan, np.nan]])
+
+
+def test_the_order_of_rows_and_files_changes_nothing(imported):
+    rng = np.random.default_rng(0)
+    lines = [
+        f"S{site},{site},50,2020-01-{day:02},{poc},{rng.integers(99)}"
+        for site, day, poc in rng.integers(1, (6, 20, 3), (200, 3))
+    ]
+
+    def table(lines):
+        parts = np.array_split(lines, 3)
+        return imported(
+            *(" | ".join(["site,lon,lat,date,poc,pm25", *part]) for part in parts)
+        ).table
+
+    pd.testing.assert_frame_equal(table(lines), table(rng.permutation(lines)))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("site,date,pm10 | A,2020-01-01,1", "They have: pm10"),
+        ("date,no2,o3 | 2020-01-01,1,2", "They have: no2, o3"),
+        ("site,date,pm25 | A,2020-01-01,1 | A,2020-01-02,broken", "file0.csv.*'broken' in row 2"),
+        ("date,A,B | 2020-01-01,1,2 | 2020-01-02,3,broken", "'broken' in row 2"),
+        ("site,date,pm25 | A,01/02/2020,1", "DATE_ORDER"),
+        ("site,date,pm25 | A,2020-01-01,NA", "1 empty"),
+        ("site,lon,lat,pm25 | A,40,116,1", "not in degrees"),
+        ("site,Datum,pm25 | A,2020-01-01,1 | A,2020-01-02,2", "DATE_FIELD"),
+        ("Ort,date,pm25 | A,2020-01-01,1 | B,2020-01-01,2", "STATION_FIELD"),
+    ],
+)
+def test_what_is_lacking_is_named(imported, text, message):
+    with pytest.raises(AirshedError, match=message):
+        imported(text)
