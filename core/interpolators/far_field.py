@@ -1,14 +1,15 @@
 """A kernel between very many places and all sites, without visiting every pair.
 
 Places are sorted into small boxes. Across a box, the kernel of a distant site is so smooth that a
-polynomial gives it to about seven digits, and all distant sites share the polynomial's terms. So a
+polynomial gives it to many digits, and all distant sites share the polynomial's terms. So a
 place costs its box's few near sites plus those terms, however many sites there are.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -22,13 +23,49 @@ Kernel = Callable[[Floats], Floats]
 
 _FEWEST_PLACES = 20_000
 _FEWEST_SITES = 80
-_PLACES_PER_BOX = 4_000
-_MOST_BOXES_ACROSS = 255
+_PLACES_PER_BOX = (1_000, 8_000)
+_BALANCE = 16.0
 _VALUES_AT_ONCE = 2_000_000
 _NEAR = 3.0
 """A site is near a box if it is within this many times the box's radius of its centre."""
-_DEGREE = 10
-_TERMS = (_DEGREE + 1) * (_DEGREE + 2) // 2
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """Polynomials in x and y on the square from −1 to 1."""
+
+    degree: int
+
+    @property
+    def terms(self) -> int:
+        return (self.degree + 1) * (self.degree + 2) // 2
+
+    @cached_property
+    def nodes(self) -> Floats:
+        """(axis, node): Chebyshev's, with the centre in the middle."""
+        side = np.cos(np.pi * np.arange(self.degree + 1) / self.degree)
+        return np.array(np.meshgrid(side, side)).reshape(2, -1)
+
+    @cached_property
+    def from_nodes(self) -> Floats:
+        """Turns values at the nodes into least-squares coefficients."""
+        monomials = np.empty((self.terms, self.nodes.shape[1]))
+        self.fill(monomials, self.nodes)
+        return np.linalg.pinv(monomials)
+
+    def fill(self, out: Floats, plane: Floats) -> None:
+        """Set the first rows to 1; x, y; x², xy, y²; ..."""
+        x, y = plane
+        out[0] = 1.0
+        for degree in range(1, self.degree + 1):
+            start = degree * (degree + 1) // 2
+            np.multiply(out[start - degree : start], x, out=out[start : start + degree])
+            np.multiply(out[start - 1], y, out=out[start + degree])
+
+
+QUICK = Expansion(8)
+"""Good to six digits of a sum in which nothing cancels."""
+FINE = Expansion(12)
 
 
 @dataclass(frozen=True)
@@ -39,8 +76,8 @@ class Block:
     features: Floats
     """(feature, place): K itself, or the polynomial's terms and then K of the `near` sites."""
     near: Integers | None = None
-    polynomials: Floats | None = None
-    """(site, term) coefficients, which are zero for the near sites."""
+    far: tuple[Floats, ...] = ()
+    """Matrices whose product is the (site, term) coefficients; zero for the near sites."""
 
     def times(self, matrix: Floats) -> Floats:
         """matrixᵀ K, for a (site, column) matrix."""
@@ -49,6 +86,14 @@ class Block:
             # BLAS is quicker with a vector at a time than with so thin a matrix.
             return np.array([row @ self.features for row in factors])
         return np.asarray(factors @ self.features)
+
+    def put(self, table: Floats, values: Floats) -> None:
+        """Write (period, place) values to this block's columns of a table."""
+        if isinstance(self.rows, slice):
+            table[:, self.rows] = values
+            return
+        for line, row in zip(table, values):
+            line[self.rows] = row
 
     def squared_norms(self, matrix: Floats) -> Floats:
         """The column sums of `times(matrix)` squared."""
@@ -60,9 +105,10 @@ class Block:
         return np.asarray(np.einsum("ij,ij->j", products, products))
 
     def _on_features(self, matrix: Floats) -> Floats:
-        if self.polynomials is None:
+        if not self.far:
             return matrix.T
-        return np.vstack([self.polynomials.T @ matrix, matrix[self.near]]).T
+        far = matrix.T @ self.far[0] @ self.far[1]
+        return np.hstack([far, matrix[self.near].T])
 
 
 def for_each_kernel_block(
@@ -71,42 +117,49 @@ def for_each_kernel_block(
     coords: Floats,
     sites: Floats,
     unit: float,
-    *,
-    is_smooth: bool,
+    expansion: Expansion | None,
 ) -> None:
     """Call `work`, from several threads, on blocks that cover the places."""
-    is_worth_it = is_smooth and len(coords) >= _FEWEST_PLACES and len(sites) >= _FEWEST_SITES
-    chart = _Chart.of(coords) if is_worth_it else None
-    if chart is None:
+    is_worth_it = len(coords) >= _FEWEST_PLACES and len(sites) >= _FEWEST_SITES
+    if not (expansion and is_worth_it and (chart := _Chart.of(coords))):
         for_each_block(lambda rows, u: work(Block(rows, kernel(u).T)), coords, sites, unit)
         return
 
     def run(rows: Integers) -> None:
         places = np.ascontiguousarray(coords.take(rows, axis=0).T)
-        plane = places[chart.axes]
-        low, high = plane.min(axis=1), plane.max(axis=1)
-        middle, half = (low + high) / 2, np.maximum((high - low) / 2, 1e-9 * unit)
-        nodes = chart.lift(middle + half * _NODES.T)
-        centre = nodes.mean(axis=0)
-        nodes, around = (nodes - centre) / unit, (sites - centre) / unit
-        terms = site_terms(around)
-        near = np.flatnonzero(terms[:, -1] < _NEAR**2 * (nodes**2).sum(axis=1).max())
-        polynomials = kernel(squared_distances(terms, nodes.T)) @ _FROM_NODES
-        polynomials[near] = 0.0
-        plane -= middle[:, None]
-        plane /= half[:, None]
-        places -= centre[:, None]
-        places /= unit
-        step = max(1, _VALUES_AT_ONCE // (_TERMS + len(near)))
-        for part in (slice(start, start + step) for start in range(0, len(rows), step)):
-            features = np.empty((_TERMS + len(near), len(rows[part])))
-            _monomials(plane[:, part], features)
-            of_near = features[_TERMS:]
-            of_near[:] = kernel(squared_distances(terms[near], places[:, part], of_near))
-            work(Block(rows[part], features, near, polynomials))
+        for block in _blocks_of_box(kernel, expansion, chart, places, sites, unit):
+            work(replace(block, rows=rows[block.rows]))
 
     with single_threaded_blas():
-        map_tasks(run, _boxes(*(coords[:, axis] for axis in chart.axes)))
+        map_tasks(run, _boxes([coords[:, axis] for axis in chart.axes], sites[:, chart.axes]))
+
+
+def _blocks_of_box(
+    kernel: Kernel, expansion: Expansion, chart: _Chart, places: Floats, sites: Floats, unit: float
+) -> Iterator[Block]:
+    """`places` is (axis, place), and is overwritten."""
+    plane = places[chart.axes]
+    low, high = plane.min(axis=1), plane.max(axis=1)
+    middle, half = (low + high) / 2, np.maximum((high - low) / 2, 1e-9 * unit)
+    plane -= middle[:, None]
+    plane *= 1 / half[:, None]
+
+    nodes = chart.lift(middle + half * expansion.nodes.T)
+    centre = nodes[len(nodes) // 2]
+    nodes, terms = (nodes - centre) / unit, site_terms((sites - centre) / unit)
+    near = np.flatnonzero(terms[:, -1] < _NEAR**2 * (nodes**2).sum(axis=1).max())
+    at_nodes = kernel(squared_distances(terms, nodes.T))
+    at_nodes[near] = 0.0
+
+    places -= centre[:, None]
+    places *= 1 / unit
+    step = max(1, _VALUES_AT_ONCE // (expansion.terms + len(near)))
+    for part in (slice(start, start + step) for start in range(0, places.shape[1], step)):
+        features = np.empty((expansion.terms + len(near), plane[:, part].shape[1]))
+        expansion.fill(features, plane[:, part])
+        of_near = features[expansion.terms :]
+        of_near[:] = kernel(squared_distances(terms[near], places[:, part], of_near))
+        yield Block(part, features, near, (at_nodes, expansion.from_nodes))
 
 
 @dataclass(frozen=True)
@@ -138,29 +191,18 @@ class _Chart:
         )
 
 
-def _boxes(across: Floats, up: Floats) -> list[Integers]:
-    """The places in each square of a grid."""
-    across, up = across - across.min(), up - up.min()
-    width, height = across.max(), up.max()
-    side = np.sqrt(width * height * _PLACES_PER_BOX / len(across))
-    per_unit = 1 / (max(side, max(width, height) / _MOST_BOXES_ACROSS) * (1 + 1e-9) or 1.0)
+def _boxes(plane: list[Floats], sites: Floats) -> list[Integers]:
+    """The places in each square of a grid, of the size at which near and far sites cost alike."""
+    low, high = np.array([[axis.min(), axis.max()] for axis in plane]).T
+    share_inside = max(((sites >= low) & (sites <= high)).all(axis=1).mean(), 1e-3)
+    count = len(plane[0])
+    per_box = np.clip(np.sqrt(_BALANCE * count / share_inside), *_PLACES_PER_BOX)
+    side = max(np.sqrt(np.prod(high - low) * per_box / count), (high - low).max() / 255) or 1.0
+    across, up = (
+        ((axis - start) * (0.999999 / side)).astype(np.uint16) for axis, start in zip(plane, low)
+    )
     # Sixteen bits, which NumPy sorts in linear time.
-    box = (across * per_unit).astype(np.uint16) << 8 | (up * per_unit).astype(np.uint16)
+    box = across << 8 | up
     order = np.argsort(box, kind="stable")
     ordered = box[order]
     return np.split(order, np.flatnonzero(ordered[1:] != ordered[:-1]) + 1)
-
-
-def _monomials(plane: Floats, out: Floats) -> Floats:
-    """Fill the first rows with 1; x, y; x², xy, y²; ..."""
-    out[0] = 1.0
-    for degree in range(1, _DEGREE + 1):
-        start = degree * (degree + 1) // 2
-        np.multiply(out[start - degree : start], plane[0], out=out[start : start + degree])
-        np.multiply(out[start - 1], plane[1], out=out[start + degree])
-    return out
-
-
-_CHEBYSHEV = np.cos(np.pi * np.arange(_DEGREE + 1) / _DEGREE)
-_NODES = np.array(np.meshgrid(_CHEBYSHEV, _CHEBYSHEV)).reshape(2, -1)
-_FROM_NODES = np.linalg.pinv(_monomials(_NODES, np.empty((_TERMS, _NODES.shape[1]))))

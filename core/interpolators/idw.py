@@ -13,7 +13,7 @@ from ..exhibits import Lines
 from ..models.shape import Summary
 from ..progress import checkpoint
 from .distances import in_chunks
-from .far_field import Block, for_each_kernel_block
+from .far_field import FINE, QUICK, Block, for_each_kernel_block
 from .interpolator import Interpolator, check_neighbours
 from .readings import Readings, nearest
 
@@ -21,8 +21,9 @@ MAX_POWER = 16.0
 
 _POWERS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0)
 _NEIGHBOURS = (32, 24, 16, 12, 8, 6, 4)
-_STEEPEST_SMOOTH_POWER = 3.0
 _TOUCHING = 1e-14
+_MOST_ABSENT = 100
+_VALUES_IN_CACHE = 30_000
 _PAIRS_PER_CHUNK = 1_000_000
 
 
@@ -67,24 +68,15 @@ class IDW(Interpolator):
     def _surfaces(self, coords: Floats, chosen: Integers) -> Floats:
         if self.neighbours_ is None:
             return from_all(self._readings, coords, chosen, self.power_)
-        readings = self._readings
+        readings, count = self._readings, self.neighbours_
+        sites, _ = readings.table(readings.values, chosen)
+        if len(sites) - readings.counts[chosen].min() <= _MOST_ABSENT:
+            return _from_nearest(readings, coords, chosen, self.power_, count)
         surfaces = np.empty((len(chosen), len(coords)))
-        for positions, group in readings.same_sites(chosen):
-            surfaces[positions] = self._from_nearest(coords, group, self.neighbours_)
-        return surfaces
-
-    def _from_nearest(self, coords: Floats, group: Integers, count: int) -> Floats:
-        readings, count = self._readings, min(count, group.shape[1])
-        tree, values = KDTree(readings.coords[group[0]]), readings.values[group]
-        surfaces = np.empty((len(group), len(coords)))
-
-        def work(rows: slice) -> None:
-            distance, index = nearest(tree, coords[rows], count)
-            weights = _shares(distance / readings.radius, self.power_)
-            for surface, period_values in zip(surfaces, values):
-                surface[rows] = np.einsum("ij,ij->i", weights, period_values[index])
-
-        in_chunks(work, len(coords), _PAIRS_PER_CHUNK // count)
+        for positions, _ in readings.same_sites(chosen):
+            surfaces[positions] = _from_nearest(
+                readings, coords, chosen[positions], self.power_, count
+            )
         return surfaces
 
     def _left_out(self) -> Floats:
@@ -116,7 +108,7 @@ def from_all(
     A place's weights serve every period: a station that is absent has a zero in both sums.
     """
     sites, values = readings.table(readings.values, chosen)
-    _, present = readings.table(np.broadcast_to(1.0, len(readings)), chosen)
+    present = readings.presence(chosen)
     both = np.hstack([values, present[:, :1] if present.all() else present])
     surfaces = np.empty((len(chosen), len(coords)))
 
@@ -130,13 +122,40 @@ def from_all(
             block.features[readings.site_station[sites, None] == without[block.rows]] = 0.0
         sums = block.times(both)
         totals, weights = sums[: len(chosen)], sums[len(chosen) :]
-        weights[weights == 0] = np.nan
-        surfaces[:, block.rows] = np.divide(totals, weights, out=totals)
+        if without is not None:
+            weights[weights == 0] = np.nan
+        block.put(surfaces, np.divide(totals, weights, out=totals))
 
-    is_smooth = without is None and power <= _STEEPEST_SMOOTH_POWER
-    for_each_kernel_block(
-        work, weight, coords, readings.sites[sites], readings.radius, is_smooth=is_smooth
-    )
+    # The steeper the weights, the harder they are for a polynomial to follow.
+    expansion = None if without is not None or power > 4 else QUICK if power <= 2 else FINE
+    for_each_kernel_block(work, weight, coords, readings.sites[sites], readings.radius, expansion)
+    return surfaces
+
+
+def _from_nearest(
+    readings: Readings, coords: Floats, chosen: Integers, power: float, count: int
+) -> Floats:
+    """One search serves all the periods: each takes the first `count` sites that it has."""
+    sites, values = readings.table(readings.values, chosen)
+    present = readings.presence(chosen) > 0
+    enough = min(count + len(sites) - readings.counts[chosen].min(), len(sites))
+    tree, surfaces = KDTree(readings.sites[sites]), np.empty((len(chosen), len(coords)))
+
+    def work(rows: slice) -> None:
+        distance, index = nearest(tree, coords[rows], enough)
+        weights = np.maximum(distance / readings.radius, _TOUCHING) ** -power
+        totals, sums = np.zeros((2, len(index), len(chosen)))
+        taken = np.zeros(totals.shape, dtype=np.int16)
+        for site, weight in zip(index.T, weights.T):
+            is_taken = present.take(site, axis=0) & (taken < count)
+            taken += is_taken
+            share = is_taken * weight[:, None]
+            sums += share
+            share *= values.take(site, axis=0)
+            totals += share
+        surfaces[:, rows] = (totals / sums).T
+
+    in_chunks(work, len(coords), max(100, _VALUES_IN_CACHE // max(len(chosen), enough // 16)))
     return surfaces
 
 

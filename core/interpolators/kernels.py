@@ -16,7 +16,7 @@ from scipy import special
 
 from ..arrays import Floats
 from ..storable import Storable
-from .far_field import Block, for_each_kernel_block
+from .far_field import FINE, Block, for_each_kernel_block
 
 # Below 1, the closed forms of the two splines cancel, and these series are exact to 1e-17.
 _EIN_SERIES = [0.0] + [(-1) ** k / (k * factorial(k)) for k in range(1, 18)]
@@ -122,8 +122,8 @@ class RadialKernel(Storable):
 
     def for_each_block(self, work: Callable[[Block], None], coords: Floats, sites: Floats) -> None:
         """Call `work` with the function between the sites and one block of places after another."""
-        is_smooth = self.name not in _ABRUPT
-        for_each_kernel_block(work, self.of_squared, coords, sites, self.scale, is_smooth=is_smooth)
+        expansion = None if self.name in _ABRUPT else FINE
+        for_each_kernel_block(work, self.of_squared, coords, sites, self.scale, expansion)
 
     def at(self, distance: Floats) -> Floats:
         """The function at distances."""

@@ -22,6 +22,8 @@ from .systems import Covariances, Drift
 from .tuning import Tuner
 from .variogram import variogram_figure
 
+_LONGEST_RANGE = 32.0
+"""In radii of the network. So long a range is a linear variogram in all but name."""
 _BORROWED_READINGS = 4
 """A period's sill is shrunk towards that of all periods, as if it had this many more readings."""
 
@@ -79,6 +81,11 @@ class Kriging(RadialInterpolator):
         self.ignored_ = [name for name, x in observations.predictors.items() if np.ptp(x) == 0]
         return [name for name in observations.names if name not in self.ignored_]
 
+    @property
+    def _rows_per_term(self) -> int:
+        # Where other periods can lend their slopes, a period's own must be good to be worth having.
+        return 5 if len(self._readings.counts) == 1 else 15
+
     def _neighbours(self) -> int | None:
         return self.neighbours
 
@@ -89,7 +96,9 @@ class Kriging(RadialInterpolator):
 
     def _choose_kernel(self, tuner: Tuner) -> RadialKernel:
         noise = None if self.nugget is None else self.nugget / max(1 - self.nugget, 1e-12)
-        return tuner.best(self.variogram, self.range, noise).kernel
+        # A range under the stations' spacing cannot be told from a nugget, and would draw spikes.
+        ranges = (3 * self._readings.spacing, _LONGEST_RANGE * self._readings.radius)
+        return tuner.best(self.variogram, (self.range,) * 2 if self.range else ranges, noise).kernel
 
     def details(self, places: Observations) -> dict[str, Floats]:
         """`predicted`, and `se`: the standard error of a new measurement, nugget included."""
@@ -115,7 +124,7 @@ class Kriging(RadialInterpolator):
     def _from_all_with_variance(self, places: Observations, period: int) -> Floats:
         """1 + λ − |L⁻¹k|² + rᵀ(FᵀK⁻¹F)⁻¹r, where LLᵀ = K and r = f − FᵀK⁻¹k."""
         members = self._readings.within(period)
-        drift = Drift.of(self._variables[members][None], self.rows_per_term)
+        drift = Drift.of(self._variables[members][None], self._rows_per_term)
         matrix = Covariances(self._readings, self.kernel_, 0)(members[None])[0]
         upper = linalg.lapack.dtrtri(linalg.cholesky(matrix))[0]
         whitened = upper.T @ drift.columns[0]

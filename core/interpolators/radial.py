@@ -37,8 +37,12 @@ class RadialInterpolator(Interpolator):
     it is too thin to estimate its own, or so large that each place uses only its nearest stations.
     """
 
-    rows_per_term: ClassVar[int] = 5
     criterion: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def _rows_per_term(self) -> int:
+        """The readings that it takes to estimate one term of the drift."""
 
     @abstractmethod
     def _drift(self, places: Observations) -> Floats:
@@ -54,7 +58,7 @@ class RadialInterpolator(Interpolator):
         readings = self._readings
         self.common_slopes_ = self._common_slopes()
         self.kernel_ = self._choose_kernel(
-            Tuner(readings, self._detrended, self._variables, self.rows_per_term, self.criterion)
+            Tuner(readings, self._detrended, self._variables, self._rows_per_term, self.criterion)
         )
         self.weights_ = np.zeros(len(readings))
         self.trend_ = np.tile(np.append(0.0, self.common_slopes_), (len(readings.counts), 1))
@@ -62,7 +66,7 @@ class RadialInterpolator(Interpolator):
         covariances = Covariances(readings, self.kernel_, entries(batches))
 
         def work(batch: Integers) -> None:
-            drift = Drift.of(self._variables[batch], self.rows_per_term)
+            drift = Drift.of(self._variables[batch], self._rows_per_term)
             solution = solve(drift.border(covariances(batch)), self._detrended[batch])
             self.weights_[batch], terms = np.split(solution, [batch.shape[1]], axis=1)
             self.trend_[readings.period[batch[:, 0]]] += np.einsum(
@@ -84,7 +88,9 @@ class RadialInterpolator(Interpolator):
     def _common_slopes(self) -> Floats:
         """Least squares with a level for each period."""
         readings, count = self._readings, self._variables.shape[1]
-        if not count or len(readings) - len(readings.counts) + 1 < self.rows_per_term * (count + 1):
+        if not count or len(readings) - len(readings.counts) + 1 < min(self._rows_per_term, 5) * (
+            count + 1
+        ):
             return np.zeros(count)
         levels = np.add.reduceat(self._variables, readings.starts) / readings.counts[:, None]
         centred = self._variables - levels[readings.period]
@@ -133,7 +139,7 @@ class RadialInterpolator(Interpolator):
         surfaces = np.empty((len(chosen), len(coords)))
 
         def work(block: Block) -> None:
-            surfaces[:, block.rows] = block.times(weights)
+            block.put(surfaces, block.times(weights))
 
         self.kernel_.for_each_block(work, coords, self._readings.sites[sites])
         surfaces += self.trend_[chosen, :1]
@@ -157,7 +163,7 @@ class RadialInterpolator(Interpolator):
     def _in_neighbourhoods(
         self, covariances: Covariances, distance: Floats, batch: Integers
     ) -> Floats:
-        constant = Drift.of(np.empty((*batch.shape, 0)), self.rows_per_term)
+        constant = Drift.of(np.empty((*batch.shape, 0)), self._rows_per_term)
         right = np.column_stack([self.kernel_.at(distance), np.ones(len(batch))])
         shares = solve(constant.border(covariances(batch)), right)
         value = np.einsum("ij,ij->i", shares[:, :-1], self._detrended[batch])
@@ -177,7 +183,7 @@ class RadialInterpolator(Interpolator):
         results = np.full((2, len(readings)), np.nan)
 
         def whole(batch: Integers) -> None:
-            drift, size = Drift.of(self._variables[batch], self.rows_per_term), batch.shape[1]
+            drift, size = Drift.of(self._variables[batch], self._rows_per_term), batch.shape[1]
             inverses = np.linalg.inv(drift.border(covariances(batch)))[:, :size, :size]
             results[:, batch] = _rippa(inverses, self.weights_[batch], readings.station[batch])
 
@@ -204,10 +210,10 @@ class RadialInterpolator(Interpolator):
             count = self._neighbours() or DEFAULT_NEIGHBOURS
             summary.statistics["NEIGHBOURS"] = count
             summary.notes.append(f"Each place uses its {count} nearest stations.")
-        if terms > 1 and (self._readings.counts < self.rows_per_term * terms).any():
+        if terms > 1 and (self._readings.counts < self._rows_per_term * terms).any():
             instead = "takes that of all periods" if self.common_slopes_.any() else "has none"
             summary.notes.append(
-                f"A period with fewer than {self.rows_per_term * terms} stations cannot estimate "
+                f"A period with fewer than {self._rows_per_term * terms} stations cannot estimate "
                 f"its own trend, and {instead}."
             )
 

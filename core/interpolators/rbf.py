@@ -24,6 +24,8 @@ BASIS_TITLES = {
     "inverse_multiquadric": "Inverse multiquadric",
     "thin_plate": "Thin-plate spline",
 }
+_SCALES = (0.007, 0.5)
+"""In radii of the network. A wider basis is all but a polynomial, and runs wild outside it."""
 _THIN_PLATE_SCALE = 16.0
 """In radii of the network. So wide a scale keeps the system sound where it has no linear trend."""
 
@@ -47,7 +49,7 @@ class RBF(RadialInterpolator):
 
     title = "Radial basis functions"
     criterion = "rmse"
-    rows_per_term = 3
+    _rows_per_term = 3
 
     basis: str = "best"
     scale: float | None = None
@@ -69,9 +71,10 @@ class RBF(RadialInterpolator):
         return geometry.flatten(places.coords, self._readings.sites) / self._readings.radius
 
     def _choose_kernel(self, tuner: Tuner) -> RadialKernel:
-        wide = _THIN_PLATE_SCALE * self._readings.radius
+        wide = (_THIN_PLATE_SCALE * self._readings.radius,) * 2
+        least, most = (self.scale or radii * self._readings.radius for radii in _SCALES)
         trials = [
-            tuner.best(name, wide if name == "thin_plate" else self.scale, self.smoothing)
+            tuner.best(name, wide if name == "thin_plate" else (least, most), self.smoothing)
             for name in (BASES if self.basis == "best" else [self.basis])
         ]
         self.candidates_ = [trial.kernel for trial in trials]

@@ -91,6 +91,10 @@ class Readings:
         table[position, np.repeat(np.arange(len(chosen)), self.counts[chosen])] = column[readings]
         return sites, table
 
+    def presence(self, chosen: Integers) -> Floats:
+        """The `table` of 1 where a site has a reading."""
+        return self.table(np.broadcast_to(1.0, len(self)), chosen)[1]
+
     def same_sites(self, chosen: Integers) -> Iterator[tuple[Integers, Integers]]:
         """Periods with the same sites: their positions in `chosen`, and (period, site) readings."""
         groups: dict[bytes, list[int]] = {}

@@ -20,8 +20,6 @@ from .systems import Covariances, Drift, batches_of, entries
 _LARGEST_BLOCK = 128
 _SAMPLE_ENTRIES = 300_000
 _SAMPLE_READINGS = 1_600
-_SCALES = 4.0 ** np.arange(-3, 3)
-"""In radii of the network."""
 _NOISES = np.logspace(4, -7, 45)
 """In units of the kernel's change across the network. A tie goes to the first, the smoothest."""
 _WORST_CONDITION = 1e12
@@ -49,21 +47,22 @@ class Tuner:
             self.spans.append(span)
             self.contrasts.append(_without(span, values[batch][..., None]))
 
-    def best(self, name: str, scale: float | None, noise: float | None) -> Trial:
-        """The best kernel of this name, with the scale and the noise searched where `None`."""
-        radius = self.readings.radius
+    def best(self, name: str, scales: tuple[float, float], noise: float | None) -> Trial:
+        """The best kernel with a scale between the two, and with any noise if that is `None`."""
+        (least, most), radius = scales, self.readings.radius
         if not self.batches:
-            kernel = RadialKernel(name, scale or radius)
+            kernel = RadialKernel(name, float(np.clip(radius, least, most)))
             return Trial(
                 replace(kernel, noise=kernel.drop(radius) / 4 if noise is None else noise), 0
             )
         with single_threaded_blas():
-            if scale is not None:
-                return self._trial(name, scale, noise)
-            best = _lowest([self._trial(name, each, noise) for each in radius * _SCALES])
+            coarse = most / 4.0 ** np.arange(np.log(most / least) // np.log(4) + 1)
+            best = _lowest([self._trial(name, scale, noise) for scale in coarse])
             for step in (2.0, 2.0**0.5):
-                scales = (best.kernel.scale / step, best.kernel.scale * step)
-                best = _lowest([best, *(self._trial(name, each, noise) for each in scales)])
+                around = [
+                    x for x in best.kernel.scale * np.array([step, 1 / step]) if least <= x <= most
+                ]
+                best = _lowest([best, *(self._trial(name, scale, noise) for scale in around)])
         return best
 
     def _trial(self, name: str, scale: float, noise: float | None) -> Trial:
