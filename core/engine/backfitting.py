@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, gmres
 
 from ..arrays import Floats, Integers
+from ..parallel import single_threaded_blas
 from ..progress import checkpoint
 from .moments import local_moments
 from .places import Places, sites_met
@@ -20,7 +21,8 @@ EXACT_ROWS = 3_000
 
 _SITES_KEPT = {"bisquare": 200, "gaussian": 50, "exponential": 50}
 _WEIGHTS_HELD = 120_000_000
-_KRYLOV_NUMBERS = 30_000_000
+_KRYLOV_NUMBERS = 15_000_000
+_MOST_RESTARTS = 20
 
 
 def sites_for(regression: LocalRegression, bandwidth: float) -> Sites:
@@ -121,12 +123,13 @@ class Backfit:
         # Plain sweeps crawl where terms are collinear. GMRES on the sweep does not.
         operator = LinearOperator((size, size), unswept, dtype=float)
         memory, enough = int(np.clip(_KRYLOV_NUMBERS // size, 10, 150)), tolerance * size**0.5
-        for _ in range(12):
-            change = (self._sweep(coefficients, targets) - coefficients).ravel()
-            if np.linalg.norm(change) <= enough:
-                break
-            step = gmres(operator, change, atol=enough / 2, restart=memory, maxiter=1)[0]
-            coefficients = coefficients + step.reshape(shape)
+        with single_threaded_blas():
+            for _ in range(_MOST_RESTARTS):
+                change = (self._sweep(coefficients, targets) - coefficients).ravel()
+                if np.linalg.norm(change) <= enough:
+                    break
+                step = gmres(operator, change, atol=enough / 2, restart=memory, maxiter=1)[0]
+                coefficients = coefficients + step.reshape(shape)
         return coefficients
 
     def partial_residuals(self, coefficients: Floats) -> Floats:
@@ -134,9 +137,17 @@ class Backfit:
         parts = (self.x * coefficients)[..., 0]
         return np.asarray(self.regression.target - parts.sum(axis=0) + parts)
 
-    def traces(self) -> Floats:
-        """The trace of each term's smoother, taken alone."""
-        return np.asarray((self.x**2 / self.squares).sum(axis=(1, 2)))
+    @cached_property
+    def slack(self) -> Floats:
+        """One less each row's leverage in each term's smoother taken alone, as (term, row).
+
+        Their product is close to one less the row's leverage in the whole model.
+        """
+        return np.asarray(np.maximum(1 - self.x**2 / self.squares, 1e-9)[..., 0])
+
+    def rough_trace(self) -> float:
+        """The whole model's effective number of parameters, nearly."""
+        return float((1 - self.slack.prod(axis=0)).sum())
 
     def _sweep(self, coefficients: Floats, targets: Floats | float) -> Floats:
         parts = self.x * coefficients

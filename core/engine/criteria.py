@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
@@ -22,6 +24,7 @@ HELD_OUT = ("cv", "buffered")
 
 _SPARE_ROWS = 8
 _STATIONS_MEASURED = 256
+_CELLS_MEASURED = 600
 
 
 def information(criterion: str, rows: int, mean_square: ArrayLike, trace: ArrayLike) -> Floats:
@@ -58,6 +61,8 @@ def matched_buffer(observations: Observations) -> float:
     """The least radius that leaves the median station as far from others as the median cell."""
     stations, _ = geometry.distinct(observations.coords)
     apart = cdist(stations[spread(len(stations), _STATIONS_MEASURED)], stations)
+    if (cells := observations.domain) is not None:
+        observations = replace(observations, domain=cells[spread(len(cells), _CELLS_MEASURED)])
     remoteness = np.median(observations.cell_distances())
     # Cells far outside the network must not empty it: half of the stations always remain.
     too_near = apart < np.minimum(remoteness, np.median(apart, axis=1, keepdims=True))

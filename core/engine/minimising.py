@@ -11,9 +11,9 @@ import numpy as np
 from ..arrays import Floats
 
 # Scores are on the scale of AICc. A jagged curve may hide its lowest point beside any this good.
-_NEARLY_BEST = 1.0
+_NEARLY_BEST = 0.7
 _GAPS_PER_ROUND = 4
-_FINEST_GAP = 0.004
+_FINEST_GAP = 0.002
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def minimise(
     measure: Callable[[Floats], Floats],
     ladder: Ladder,
     start: Floats,
-    rounds: int = 6,
+    rounds: int = 10,
     enough: float = 1e-7,
 ) -> tuple[Floats, Floats]:
     """The values tried, ascending, and their scores, with a row for each curve.
@@ -85,27 +85,35 @@ def vertex(tried: Floats, curve: Floats) -> tuple[float, float]:
 
 
 def _onward(tried: Floats, curve: Floats, ladder: Ladder) -> list[float]:
-    """The next rungs, if the best point is at an end of those tried."""
+    """A rung further on, if the best point is at an end of those tried."""
     best = curve.argmin()
     if np.isinf(curve[best]):
         return list(ladder.rungs[ladder.rungs > tried[-1]][:3])
-    below = ladder.rungs[ladder.rungs < tried[0]][-1:] if best == 0 else []
-    above = ladder.rungs[ladder.rungs > tried[-1]][:1] if best == len(curve) - 1 else []
-    return [*below, *above]
+    step = (ladder.rungs[-1] / ladder.rungs[0]) ** (1 / max(len(ladder.rungs) - 1, 1))
+    below = [tried[0] / step - ladder.whole / 2] * bool(best == 0)
+    above = [tried[-1] * step + ladder.whole / 2] * bool(best == len(curve) - 1)
+    return [value for value in ladder.allowed(np.array(below + above)) if value not in tried]
 
 
 def _among_whole(tried: Floats, curve: Floats) -> list[float]:
-    """The middles of the most promising gaps."""
+    """Points in the most promising gaps: all of a small one, else near the vertex or midway."""
     lower_end = np.minimum(curve[:-1], curve[1:])
     is_open = tried[1:] > tried[:-1] * (1 + _FINEST_GAP) + 1
     gaps = np.flatnonzero(is_open & (lower_end < curve.min() + _NEARLY_BEST))
     gaps = gaps[lower_end[gaps].argsort(kind="stable")[:_GAPS_PER_ROUND]]
-    middles = np.sqrt(tried[gaps] * tried[gaps + 1])
-    # The gap that holds the vertex is better split there.
     lowest = vertex(tried, curve)[0]
-    return list(
-        np.where((tried[gaps] + 1 <= lowest) & (lowest <= tried[gaps + 1] - 1), lowest, middles)
-    )
+    proposed: list[float] = []
+    for low, high in zip(tried[gaps].tolist(), tried[gaps + 1].tolist()):
+        if high - low <= (12 if tried[-1] <= 100 else 4) and high * _FINEST_GAP < 1:
+            proposed += range(int(low) + 1, int(high))
+        elif low <= lowest <= high:
+            proposed += [
+                min(max(lowest + step, low + 1), high - 1)
+                for step in (0, (low + high - 2 * lowest) / 6)
+            ]
+        else:
+            proposed.append((low * high) ** 0.5)
+    return proposed
 
 
 def _along_smooth(tried: Floats, curve: Floats, enough: float) -> list[float]:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..parallel import stream_tasks
+from ..parallel import single_threaded_blas, stream_tasks, thread_count
 from .kernels import Kernel
 from .places import Block, Places
 from .sites import Sites
@@ -52,15 +52,16 @@ def local_moments(
             _sum_block(block, totals, bandwidths, sums[..., start:end])
         return rows, finish(rows, sums)
 
-    per_block = max(totals.shape[1], 32) * len(bandwidths) * max(len(blocks[0].rows), 16)
-    step = max(_MOMENTS_PER_TASK // per_block, 1)
-    groups = [blocks[start : start + step] for start in range(0, len(blocks), step)]
     threads = len(places.coords) * len(sites) * len(bandwidths) > _PAIRS_WORTH_THREADS
+    moments = max(totals.shape[1], 32) * len(bandwidths) * max(len(places.coords), 16 * len(blocks))
+    tasks = min(max(-(-moments // _MOMENTS_PER_TASK), thread_count() * threads, 1), len(blocks))
+    groups = [blocks[start::tasks] for start in range(tasks)]
     result = np.empty(0)
-    for index, (rows, part) in enumerate(stream_tasks(task, groups, threads=threads)):
-        if not index:
-            result = np.empty((*part.shape[:-1], len(places.coords)))
-        result[..., rows] = part
+    with single_threaded_blas():
+        for index, (rows, part) in enumerate(stream_tasks(task, groups, threads=threads)):
+            if not index:
+                result = np.empty((*part.shape[:-1], len(places.coords)))
+            result[..., rows] = part
     return result
 
 

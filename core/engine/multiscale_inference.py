@@ -8,8 +8,7 @@ import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
 from ..arrays import Floats
-from ..parallel import map_tasks, stream_tasks
-from ..progress import checkpoint
+from ..parallel import map_tasks, single_threaded_blas, stream_tasks
 from .backfitting import EXACT_ROWS, Backfit, sites_for
 from .moments import local_moments
 from .places import Places
@@ -34,9 +33,9 @@ class Operators:
 def operators(backfit: Backfit, combination: Floats) -> Operators:
     """Exact for up to a few thousand rows; past that, estimated from random targets."""
     terms, rows, _ = backfit.x.shape
-    if rows <= EXACT_ROWS and terms * rows**2 <= _EXACT_NUMBERS:
-        return exact(backfit, combination)
-    return estimated(backfit, combination)
+    is_small = rows <= EXACT_ROWS and terms * rows**2 <= _EXACT_NUMBERS
+    with single_threaded_blas():
+        return (exact if is_small else estimated)(backfit, combination)
 
 
 def exact(backfit: Backfit, combination: Floats) -> Operators:
@@ -74,8 +73,7 @@ def exact(backfit: Backfit, combination: Floats) -> Operators:
             combined += combination[term] * operator
         variances[-1, some] = np.einsum("ij,ij->i", combined, combined)
 
-    step = min(-(-rows // 2), 256)
-    map_tasks(finish, [slice(at, at + step) for at in range(0, rows, step)], threads=threads)
+    map_tasks(finish, _pieces(rows, 256), threads=threads)
     return Operators(influence, variances, True)
 
 
@@ -120,11 +118,19 @@ def _variance_alone(backfit: Backfit, term: int) -> Floats:
     )
 
 
+def _pieces(count: int, most: int) -> list[slice]:
+    size = -(-count // -(-count // most))
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
 def _solve(matrix: Floats, columns: Floats) -> Floats:
     """matrix⁻¹ columns, in pieces between which the work can be cancelled."""
-    factors = lu_factor(matrix, overwrite_a=True, check_finite=False)
-    for start in range(0, len(matrix), _COLUMNS_AT_ONCE):
-        checkpoint()
-        some = slice(start, start + _COLUMNS_AT_ONCE)
-        columns[:, some] = lu_solve(factors, columns[:, some], check_finite=False)
+    # LAPACK reads by columns, so the transpose is what it takes without a copy.
+    factors = lu_factor(matrix.T, overwrite_a=True, check_finite=False)
+
+    def solve(some: slice) -> None:
+        columns[:, some] = lu_solve(factors, columns[:, some], trans=1, check_finite=False)
+
+    # One piece at a time: SciPy's wrapper shifts the pivots in place, which threads cannot share.
+    map_tasks(solve, _pieces(len(matrix), _COLUMNS_AT_ONCE), threads=False)
     return columns

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Booleans, Floats
 from . import criteria
 from .backfitting import Backfit, sites_for, term_at
 from .minimising import Ladder, minimise, vertex
@@ -18,18 +19,22 @@ from .search import bandwidth_ladder
 from .sites import Sites
 
 _MOST_ROUNDS = 12
-_SETTLED = 0.1  # In units of AICc.
+_SETTLED = 0.3  # In units of AICc.
 _ROUGHLY = 3e-4
+_LEAST_MOVE = 0.05
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Scales:
-    """A back-fit at the chosen bandwidths, and the (term, bandwidth) scores that chose them."""
+    """A rough back-fit at some bandwidths, and the (term, bandwidth) scores that chose them."""
 
     backfit: Backfit
     coefficients: Floats
-    tried: Floats
-    scores: Floats
+    parts: Floats
+    """Each term's βⱼxⱼ as the criterion sees it: held out if that is buffered."""
+    score: float = np.inf
+    tried: Floats = field(default_factory=lambda: np.empty(0))
+    scores: Floats = field(default_factory=lambda: np.empty((0, 0)))
 
 
 @dataclass(eq=False)
@@ -47,116 +52,111 @@ class MultiscaleSearch:
 
     def run(self) -> Scales:
         """From the widest bandwidths, downhill until no term gains by a change."""
-        ladder = bandwidth_ladder(self.regression.sites, self.regression.kernel, 2)
-        free = np.isnan(self.given)
-        state = self._settle(np.where(free, ladder.rungs[-1], self.given), None)
-        for round_ in range(_MOST_ROUNDS if free.any() else 0):
-            state, gain = self._improve(state, ladder, free, first=round_ == 0)
-            if round_ and gain < _SETTLED:
+        if not self._free.any():
+            return self._settle(self.given, None)
+        state = self._settle(np.where(self._free, self._ladder.rungs[-1], self.given), None)
+        for round_ in range(_MOST_ROUNDS):
+            scores = self._scores(state, self._ladder.rungs)
+            # Unless the level moves first, every term rushes to explain its pattern.
+            moved = self._moved(state, self._ladder.rungs, scores, level_first=round_ == 0)
+            if round_ and not moved.score < state.score - _SETTLED:
                 break
-        return self._polish(state, ladder, free) if free.any() else state
+            state = moved
+        return self._polished(state, scores)
 
-    def _improve(
-        self, state: Scales, ladder: Ladder, free: Floats, first: bool
-    ) -> tuple[Scales, float]:
-        current = state.backfit.bandwidths
-        scores = self._scores(state, ladder.rungs)
-        best, lowest = np.transpose([vertex(ladder.rungs, curve) for curve in scores])
-        best = np.rint(best) if ladder.whole else best
-        moving = free & np.isfinite(lowest) & (np.abs(np.log(best / current)) > 0.05)
-        if first and moving[0]:
-            # Else every term would rush to explain the level's own pattern.
+    def _moved(self, state: Scales, tried: Floats, scores: Floats, level_first: bool) -> Scales:
+        best, lowest = np.transpose([vertex(tried, curve) for curve in scores])
+        best = np.rint(best) if self._ladder.whole else best
+        moving = np.abs(np.log(best / state.backfit.bandwidths)) > _LEAST_MOVE
+        if level_first and moving[0] and self._free[0]:
             moving[1:] = False
-        before = self._overall(state)
-        gains = [self._between(ladder, each, at) for each, at in zip(scores, current)] - np.where(
-            moving, lowest, 0
-        )
-        while moving.any():
-            moved = self._settle(np.where(moving, best, current), state)
-            after = self._overall(moved)
-            if after < before:
-                return moved, before - after
-            # Terms that all move at once can overshoot: keep the half that promised most.
-            keenest = np.argsort(np.where(moving, -gains, np.inf))[: moving.sum() // 2]
-            moving = np.isin(np.arange(len(free)), keenest)
-        return state, 0.0
+        return self._stepped(state, best, lowest, moving)
 
-    def _polish(self, state: Scales, ladder: Ladder, free: Floats) -> Scales:
-        current = state.backfit.bandwidths
-        start = np.union1d(ladder.rungs, current)
-        tried, scores = minimise(lambda some: self._scores(state, some), ladder, start, 2, 0.05)
-        found = free & np.isfinite(scores.min(axis=1))
-        moved = self._settle(np.where(found, tried[scores.argmin(axis=1)], current), state)
-        best = min(state, moved, key=self._overall)
-        return Scales(best.backfit, best.coefficients, tried, scores)
+    def _stepped(self, state: Scales, best: Floats, lowest: Floats, moving: Booleans) -> Scales:
+        """With the moving terms at their best bandwidths, or as many of them as do not overshoot."""
+        keenest = [term for term in lowest.argsort() if moving[term] and self._free[term]]
+        keenest = [term for term in keenest if np.isfinite(lowest[term])]
+        while keenest:
+            bandwidths = state.backfit.bandwidths.copy()
+            bandwidths[keenest] = best[keenest]
+            moved = self._settle(bandwidths, state)
+            if moved.score < state.score:
+                return moved
+            keenest = keenest[: len(keenest) // 2]
+        return state
+
+    def _polished(self, state: Scales, coarse: Floats) -> Scales:
+        def measure(some: Floats) -> Floats:
+            return coarse if some is self._ladder.rungs else self._scores(state, some)
+
+        tried, scores = minimise(measure, self._ladder, self._ladder.rungs, 2, enough=0.05)
+        best = tried[scores.argmin(axis=1)]
+        moved = self._stepped(state, best, scores.min(axis=1), best != state.backfit.bandwidths)
+        moved.tried, moved.scores = tried, np.where(self._free[:, None], scores, np.inf)
+        return moved
 
     def _settle(self, bandwidths: Floats, last: Scales | None) -> Scales:
         backfit = Backfit(self.regression, bandwidths, last.backfit.known if last else {})
-        start = last.coefficients if last else None
-        coefficients = backfit.solve(self.regression.target[:, None], start, _ROUGHLY)
-        return Scales(backfit, coefficients, np.empty(0), np.empty((len(bandwidths), 0)))
+        target = self.regression.target
+        coefficients = backfit.solve(target[:, None], last.coefficients if last else None, _ROUGHLY)
+        state = Scales(backfit, coefficients, (backfit.x * coefficients)[..., 0])
+        if self.criterion == "buffered" and self._free.any():
+            for bandwidth in backfit.known:
+                sites, terms = sites_for(self.regression, bandwidth), bandwidths == bandwidth
+                state.parts[terms] = self._held_out(state, sites, np.array([bandwidth]))[terms, 0]
+        errors = target - state.parts.sum(axis=0)
+        state.score = float(self._criterion(errors, backfit.slack.prod(axis=0)))
+        return state
 
-    def _overall(self, state: Scales) -> float:
-        """The whole model's criterion, with the terms' traces summed."""
-        backfit, target = state.backfit, self.regression.target
-        errors = target - (backfit.x * state.coefficients).sum(axis=0)[:, 0]
+    def _criterion(self, errors: Floats, slack: Floats) -> Floats:
+        rows = errors.shape[-1]
         if self.criterion == "cv":
-            errors = (
-                errors / np.prod(np.maximum(1 - backfit.x**2 / backfit.squares, 1e-9), axis=0)[:, 0]
-            )
-        elif self.criterion == "buffered":
-            errors = target - self._held_out_parts(state).sum(axis=0)
-        mean_square, trace = np.square(errors).mean(), backfit.traces().sum()
-        return float(criteria.score(self.criterion, len(target), mean_square, trace))
-
-    def _held_out_parts(self, state: Scales) -> Floats:
-        parts = np.empty(state.coefficients.shape[:2])
-        for bandwidth in state.backfit.known:
-            terms = state.backfit.bandwidths == bandwidth
-            sites = sites_for(self.regression, bandwidth)
-            parts[terms] = self._held_out(state, sites, np.array([bandwidth]))[terms, 0]
-        return parts
+            errors = errors / np.maximum(slack, 1e-9)
+        mean_square = np.einsum("...i,...i->...", errors, errors) / rows
+        return criteria.score(self.criterion, rows, mean_square, rows - slack.sum(axis=-1))
 
     def _scores(self, state: Scales, bandwidths: Floats) -> Floats:
         levels = groupby(bandwidths, lambda bandwidth: sites_for(self.regression, bandwidth))
         return np.hstack([self._level(state, sites, np.array([*some])) for sites, some in levels])
 
     def _level(self, state: Scales, sites: Sites, bandwidths: Floats) -> Floats:
-        x = self.regression.design.T[:, None]
-        partial = state.backfit.partial_residuals(state.coefficients)[:, None]
-        squares, products = self._sums(state, sites, bandwidths, Places(self.regression.coords))
+        """The whole model's criterion, with one term at a time smoothed at other bandwidths."""
+        x, slack = self.regression.design.T[:, None], state.backfit.slack
+        squares, products = self._sums(state, sites, bandwidths, self._rows)
         share = x / np.maximum(squares, 1e-100)
-        errors, leverage = partial - share * products, share * x
-        if self.criterion == "cv":
-            errors /= np.maximum(1 - leverage, 1e-9)
-        elif self.criterion == "buffered":
-            errors = partial - self._held_out(state, sites, bandwidths)
-        traces = state.backfit.traces()
-        trace = leverage.sum(axis=2) + (traces.sum() - traces)[:, None]
-        return criteria.score(self.criterion, x.shape[2], np.square(errors).mean(axis=2), trace)
+        buffered = self.criterion == "buffered"
+        parts = self._held_out(state, sites, bandwidths) if buffered else share * products
+        unexplained = self.regression.target - state.parts.sum(axis=0) + state.parts
+        others = slack.prod(axis=0) / slack
+        return self._criterion(unexplained[:, None] - parts, others[:, None] * (1 - share * x))
 
     def _held_out(self, state: Scales, sites: Sites, bandwidths: Floats) -> Floats:
-        regression = self.regression
-        places, x = Places(regression.coords, regression.ground, self.buffer), regression.design.T
-        squares, products = self._sums(state, sites, bandwidths, places)
+        x = self.regression.design.T[:, None]
+        squares, products = self._sums(state, sites, bandwidths, self._buffered_rows)
         means = state.coefficients.mean(axis=1, keepdims=True)
-        return np.asarray(x[:, None] * term_at(x[:, None], squares, products, means))
+        return np.asarray(x * term_at(x, squares, products, means))
 
-    def _sums(
-        self, state: Scales, sites: Sites, bandwidths: Floats, places: Places
-    ) -> list[Floats]:
+    def _sums(self, state: Scales, sites: Sites, bandwidths: Floats, at: Places) -> list[Floats]:
         """Σ w x² and Σ w x r, as (term, bandwidth, row)."""
         x, partial = self.regression.design, state.backfit.partial_residuals(state.coefficients)
         values, kernel = np.hstack([x**2, x * partial.T]), self.regression.kernel
-        return np.split(local_moments(sites, values, kernel, bandwidths, places, _as_they_are), 2)
+        return np.split(local_moments(sites, values, kernel, bandwidths, at, lambda _, s: s), 2)
 
-    @staticmethod
-    def _between(ladder: Ladder, curve: Floats, bandwidth: float) -> float:
-        return float(np.interp(bandwidth, ladder.rungs, np.minimum(curve, 1e30)))
+    @cached_property
+    def _free(self) -> Booleans:
+        return np.isnan(self.given)
 
+    @cached_property
+    def _ladder(self) -> Ladder:
+        return bandwidth_ladder(self.regression.sites, self.regression.kernel, 2)
 
-def _as_they_are(_: Integers, sums: Floats) -> Floats:
-    return sums
+    @cached_property
+    def _rows(self) -> Places:
+        return Places(self.regression.coords, remember=True)
+
+    @cached_property
+    def _buffered_rows(self) -> Places:
+        return Places(self.regression.coords, self.regression.ground, self.buffer, remember=True)
 
 
 def credible_interval(tried: Floats, scores: Floats, level: float = 0.95) -> tuple[float, float]:

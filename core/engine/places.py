@@ -29,7 +29,7 @@ class Places:
     """If given, each place ignores the sites that stand within `buffer` of this."""
     buffer: float = 0.0
     remember: bool = False
-    """Whether to keep distances, where there is room, for the next bandwidths of the same kernel."""
+    """Whether to keep distances, if there is room, for other bandwidths of the same kernel."""
     _known: dict[Sites, list[Block]] = field(default_factory=dict, repr=False)
 
     def blocks(self, sites: Sites, kernel: Kernel, widest: float) -> list[Block]:
@@ -81,7 +81,7 @@ class Block:
         self._measured: tuple[Integers, Floats, Floats] | None = None
 
     def weigh(self, bandwidths: Floats) -> Iterator[tuple[slice, Integers, Floats]]:
-        """For a few bandwidths at a time: which, the sites in reach, and (bandwidth, place, site) w."""
+        """A few bandwidths at a time: which, the sites in reach, and w[bandwidth, place, site]."""
         near, squared_distance, nearest = self._measured or self._measure(len(bandwidths) > 1)
         if self._remember:
             self._measured = near, squared_distance, nearest

@@ -80,16 +80,16 @@ class Search:
         start = np.union1d(start, others[(others < start[0] / 1.2) | (others > 1.2 * start[-1])])
         return scan, self.refine(start, self.sample(self.affordable(scan.best or start[-1])))
 
-    def scan(self, rows: Integers) -> Curve:
-        """Rough scores of every rung, from a sample of rows."""
-        rungs = self.ladder.rungs
+    def scan(self, rows: Integers, every: int = 1) -> Curve:
+        """Rough scores of the rungs, or of `every` so many, from a sample of rows."""
+        rungs = self.ladder.rungs[::-every][::-1]
         keep = _SCAN_SITES_KEPT if len(self.regression.sites) > 1_500 else None
         return Curve(rungs, self.scores(rungs, rows, keep), len(rows))
 
     def refine(self, start: Floats, rows: Integers, rounds: int | None = None) -> Curve:
         """The curve around its lowest point, found downhill from `start`."""
         if rounds is None:
-            rounds = 6 if len(rows) == len(self.regression.target) else 2
+            rounds = 10 if len(rows) == len(self.regression.target) else 2
         tried, scores = minimise(
             lambda some: self.scores(some, rows)[None], self.ladder, start, rounds
         )
@@ -136,7 +136,9 @@ class Search:
         regression = self.regression
         rows_per_site = len(regression.target) / len(regression.sites)
         fewest = max(int(regression.design.shape[1] / rows_per_site) + 1, 2)
-        return bandwidth_ladder(regression.sites, regression.kernel, fewest)
+        # With few rows a call costs more than the bandwidths in it.
+        ratio = 1.2 if len(regression.target) <= 100 else _RUNG_RATIO
+        return bandwidth_ladder(regression.sites, regression.kernel, fewest, ratio)
 
     def _scores(self, sites: Sites, bandwidths: Floats, rows: Integers) -> Floats:
         regression = self.regression

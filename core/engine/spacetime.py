@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..parallel import map_tasks
 from .minimising import Ladder, minimise, vertex
 from .regression import LocalRegression
 from .search import BRACKET, Curve, Search
@@ -37,40 +38,43 @@ class SpeedSearch:
         ladder = self._ladder()
         first = self._search(ladder.rungs[0])
         rows = first.scan_sample(_SCAN_ROWS)
-        widths, rough = np.transpose([self._scan(speed, rows) for speed in ladder.rungs])
+        scans = map_tasks(lambda speed: self._scan(speed, rows), list(ladder.rungs))
+        widths, rough = np.transpose(scans)
         best = int(rough.argmin())
         rows = first.sample(self._search(ladder.rungs[best]).affordable(widths[best]))
         found = {ladder.rungs[best]: widths[best]}
 
         def bracket(speed: float) -> Floats:
             nearest = min(found, key=lambda known: abs(np.log(known / speed)))
-            guess = found[nearest]
-            if not self.in_space.kernel.adaptive:
-                # A fixed bandwidth grows with the speed, as the scan saw.
-                trend = np.interp(np.log([speed, nearest]), np.log(ladder.rungs), np.log(widths))
-                guess *= np.exp(trend[0] - trend[1])
-            return guess * BRACKET
-
-        def profile(speed: float) -> float:
-            search = self._search(speed)
-            if self.bandwidth is not None:
-                return float(search.scores(np.array([self.bandwidth]), rows)[0])
-            curve = search.refine(search.ladder.allowed(bracket(speed)), rows, rounds=0)
-            found[speed], lowest = vertex(curve.bandwidths, curve.scores)
-            return lowest
+            if self.in_space.kernel.adaptive:
+                return found[nearest] * BRACKET
+            # A fixed bandwidth grows with the speed, as the scan saw.
+            trend = np.interp(np.log([speed, nearest]), np.log(ladder.rungs), np.log(widths))
+            return np.asarray(found[nearest] * np.exp(trend[0] - trend[1]) * BRACKET)
 
         def measure(speeds: Floats) -> Floats:
-            return np.array([[profile(speed) for speed in speeds]])
+            lowest = map_tasks(lambda speed: self._look(speed, bracket(speed), rows), list(speeds))
+            found.update(zip(speeds, (width for width, _ in lowest)))
+            return np.array([[score for _, score in lowest]])
 
-        speeds, scores = minimise(measure, ladder, ladder.rungs[best : best + 1], 2, enough=0.3)
+        start = ladder.allowed(ladder.rungs[best] * np.array([0.55, 1.0, 1.8]))
+        speeds, scores = minimise(measure, ladder, start, 3, enough=0.1)
         speed = float(speeds[scores.argmin()])
         return speed, Curve(speeds, scores[0], len(rows)), bracket(speed)
+
+    def _look(self, speed: float, start: Floats, rows: Integers) -> tuple[float, float]:
+        """The best bandwidth at a speed, near `start`, and its score."""
+        if self.bandwidth is not None:
+            return self._scan(speed, rows)
+        search = self._search(speed)
+        curve = search.refine(search.ladder.allowed(start), rows, rounds=0)
+        return vertex(curve.bandwidths, curve.scores)
 
     def _scan(self, speed: float, rows: Integers) -> tuple[float, float]:
         search = self._search(speed)
         if self.bandwidth is not None:
             return self.bandwidth, search.scores(np.array([self.bandwidth]), rows)[0]
-        scan = search.scan(rows)
+        scan = search.scan(rows, every=2)
         return vertex(scan.bandwidths, scan.scores)
 
     def _search(self, speed: float) -> Search:

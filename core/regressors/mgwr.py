@@ -14,9 +14,9 @@ from ..arrays import Floats, Integers
 from ..engine import CRITERIA, Kernel, LocalRegression, criteria, inference
 from ..engine.backfitting import Backfit, sites_for, term_at
 from ..engine.moments import EVERYWHERE, local_moments
-from ..engine.places import Places
 from ..engine.multiscale_inference import Operators, operators
 from ..engine.multiscale_search import MultiscaleSearch, Scales, credible_interval
+from ..engine.places import Places
 from ..errors import AirshedError
 from ..exhibits import Bars, Exhibit, Table
 from ..models import Summary
@@ -116,7 +116,7 @@ class MGWR(Weighted):
             buffer = buffer_for(self.criterion, observations) if np.isnan(given).any() else 0.0
             scales = MultiscaleSearch(self._regression, self.criterion, buffer, given).run()
             rows = len(observations)
-            if np.isfinite(criteria.score("aicc", rows, np.ones(1), scales.backfit.traces().sum())):
+            if np.isfinite(criteria.score("aicc", rows, np.ones(1), scales.backfit.rough_trace())):
                 return scales
             if self.bandwidths and rows >= 5 * len(given):
                 raise AirshedError(
@@ -201,9 +201,9 @@ class MGWR(Weighted):
     def _exhibits(self, table: pd.DataFrame) -> list[Exhibit]:
         unit = "neighbours" if self.adaptive else "metres"
         caption = (
-            f"Bandwidths are in {unit}. Those not set were chosen by {CRITERIA[self.criterion]}, and "
-            "have a 95% confidence interval from Akaike weights. ENP is a term's effective number "
-            "of parameters; significance is at 0.05 / ENP."
+            f"Bandwidths are in {unit}. Those not set were chosen by {CRITERIA[self.criterion]}, "
+            "and have a 95% confidence interval from Akaike weights. ENP is a term's effective "
+            "number of parameters; significance is at 0.05 / ENP."
         )
         low, high = (
             table[end].fillna(table.bandwidth).to_numpy() for end in ("95% from", "95% to")
