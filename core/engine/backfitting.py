@@ -19,10 +19,9 @@ from .sites import Sites
 EXACT_ROWS = 3_000
 """With more sites, wide kernels see them merged; with more rows, inference is estimated."""
 
-_SITES_KEPT = {"bisquare": 200, "gaussian": 50, "exponential": 50}
+_SITES_KEPT = {"bisquare": 400, "gaussian": 100, "exponential": 100}
 _WEIGHTS_HELD = 120_000_000
 _KRYLOV_NUMBERS = 15_000_000
-_MOST_RESTARTS = 20
 
 
 def sites_for(regression: LocalRegression, bandwidth: float) -> Sites:
@@ -111,8 +110,11 @@ class Backfit:
         self.x = np.ascontiguousarray(self.regression.design.T)[..., None]
         self.squares = np.maximum([w @ x**2 for w, x in zip(self.smoothers, self.x)], 1e-100)
 
-    def solve(self, targets: Floats, start: Floats | None, tolerance: float) -> Floats:
-        """The coefficients, changed by under `tolerance` in root mean square by one more sweep."""
+    def solve(self, targets: Floats, start: Floats | None, tolerance: float) -> tuple[Floats, bool]:
+        """The coefficients, and whether one more sweep changes them by under `tolerance` (RMS).
+
+        There may be no solution, if two terms are alike within a group of stations that stands apart.
+        """
         shape = (len(self.x), *targets.shape)
         coefficients = np.zeros(shape) if start is None else start
         size = coefficients.size
@@ -122,15 +124,17 @@ class Backfit:
 
         # Plain sweeps crawl where terms are collinear. GMRES on the sweep does not.
         operator = LinearOperator((size, size), unswept, dtype=float)
-        memory, enough = int(np.clip(_KRYLOV_NUMBERS // size, 10, 150)), tolerance * size**0.5
+        memory, enough = int(np.clip(_KRYLOV_NUMBERS // size, 10, 100)), tolerance * size**0.5
         with single_threaded_blas():
-            for _ in range(_MOST_RESTARTS):
+            last = np.inf
+            while True:
                 change = (self._sweep(coefficients, targets) - coefficients).ravel()
-                if np.linalg.norm(change) <= enough:
-                    break
+                left = float(np.linalg.norm(change))
+                if left <= enough or not left < last / 2:
+                    return coefficients, left <= enough
+                last = left
                 step = gmres(operator, change, atol=enough / 2, restart=memory, maxiter=1)[0]
                 coefficients = coefficients + step.reshape(shape)
-        return coefficients
 
     def partial_residuals(self, coefficients: Floats) -> Floats:
         """Each term's rⱼ for the regression's own target, as (term, row)."""

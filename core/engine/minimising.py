@@ -10,6 +10,9 @@ import numpy as np
 
 from ..arrays import Floats
 
+FEW = 64
+"""Up to this many sites, a round costs more than the bandwidths in it."""
+
 # Scores are on the scale of AICc. A jagged curve may hide its lowest point beside any this good.
 _NEARLY_BEST = 0.7
 _GAPS_PER_ROUND = 4
@@ -55,12 +58,14 @@ def minimise(
     >>> float(tried[scores.argmin()])
     77.0
     """
+    closer: Callable[[Floats, Floats], list[float]] = partial(_along_smooth, enough=enough)
+    if ladder.whole:
+        closer = partial(_among_whole, small=12 if ladder.rungs[-1] <= FEW else 4)
     tried, scores = start, measure(start)
     while True:
         fresh = {value for curve in scores for value in _onward(tried, curve, ladder)}
         if not fresh and rounds:
             rounds -= 1
-            closer = _among_whole if ladder.whole else partial(_along_smooth, enough=enough)
             fresh = {value for curve in scores for value in closer(tried, curve)}
         values = np.array(
             sorted({round(v) if ladder.whole else v for v in fresh} - set(tried)), float
@@ -95,7 +100,7 @@ def _onward(tried: Floats, curve: Floats, ladder: Ladder) -> list[float]:
     return [value for value in ladder.allowed(np.array(below + above)) if value not in tried]
 
 
-def _among_whole(tried: Floats, curve: Floats) -> list[float]:
+def _among_whole(tried: Floats, curve: Floats, small: int) -> list[float]:
     """Points in the most promising gaps: all of a small one, else near the vertex or midway."""
     lower_end = np.minimum(curve[:-1], curve[1:])
     is_open = tried[1:] > tried[:-1] * (1 + _FINEST_GAP) + 1
@@ -104,7 +109,7 @@ def _among_whole(tried: Floats, curve: Floats) -> list[float]:
     lowest = vertex(tried, curve)[0]
     proposed: list[float] = []
     for low, high in zip(tried[gaps].tolist(), tried[gaps + 1].tolist()):
-        if high - low <= (12 if tried[-1] <= 100 else 4) and high * _FINEST_GAP < 1:
+        if high - low <= small and high * _FINEST_GAP < 1:
             proposed += range(int(low) + 1, int(high))
         elif low <= lowest <= high:
             proposed += [

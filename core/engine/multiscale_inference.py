@@ -92,7 +92,7 @@ def estimated(backfit: Backfit, combination: Floats) -> Operators:
         signs[order] = np.random.default_rng(seed).choice([-1.0, 1.0], signs.shape)
         alone = np.array([w @ (each * signs) for w, each in zip(backfit.smoothers, x)])
         alone /= backfit.squares
-        together = backfit.solve(signs, alone, 1e-4)
+        together, _ = backfit.solve(signs, alone, 1e-4)
         both = [np.concatenate([b, [np.tensordot(combination, b, 1)]]) for b in (together, alone)]
         shift = x * signs * (together - alone)
         return np.concatenate([shift, *np.square(both)]).sum(axis=2) / _PROBES

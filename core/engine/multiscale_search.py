@@ -20,18 +20,21 @@ from .sites import Sites
 
 _MOST_ROUNDS = 12
 _SETTLED = 0.3  # In units of AICc.
-_ROUGHLY = 3e-4
+_ROUGHLY, _FINELY = 3e-4, 1e-10
+_WIDENING = 1.3
 _LEAST_MOVE = 0.05
 
 
 @dataclass(eq=False)
 class Scales:
-    """A rough back-fit at some bandwidths, and the (term, bandwidth) scores that chose them."""
+    """A back-fit at some bandwidths, and the (term, bandwidth) scores that chose them."""
 
     backfit: Backfit
     coefficients: Floats
     parts: Floats
     """Each term's βⱼxⱼ as the criterion sees it: held out if that is buffered."""
+    is_sound: bool
+    """Whether it converged, unsaturated, and without huge terms that cancel each other."""
     score: float = np.inf
     tried: Floats = field(default_factory=lambda: np.empty(0))
     scores: Floats = field(default_factory=lambda: np.empty((0, 0)))
@@ -53,7 +56,7 @@ class MultiscaleSearch:
     def run(self) -> Scales:
         """From the widest bandwidths, downhill until no term gains by a change."""
         if not self._free.any():
-            return self._settle(self.given, None)
+            return self._settle(self.given, None, _FINELY)
         state = self._settle(np.where(self._free, self._ladder.rungs[-1], self.given), None)
         for round_ in range(_MOST_ROUNDS):
             scores = self._scores(state, self._ladder.rungs)
@@ -62,7 +65,20 @@ class MultiscaleSearch:
             if round_ and not moved.score < state.score - _SETTLED:
                 break
             state = moved
-        return self._polished(state, scores)
+        return self._finished(self._polished(state, scores))
+
+    def _finished(self, rough: Scales) -> Scales:
+        """Converged in full, at wider bandwidths if that shows the fit to be unsound."""
+        bandwidths, widest = rough.backfit.bandwidths, self._ladder.rungs[-1]
+        state = self._settle(bandwidths, rough, _FINELY)
+        while not state.is_sound and (bandwidths[self._free] < widest).any():
+            wider = (
+                np.ceil(bandwidths * _WIDENING) if self._ladder.whole else bandwidths * _WIDENING
+            )
+            bandwidths = np.where(self._free, np.minimum(wider, widest), bandwidths)
+            state = self._settle(bandwidths, rough, _FINELY)
+        state.tried, state.scores = rough.tried, rough.scores
+        return state
 
     def _moved(self, state: Scales, tried: Floats, scores: Floats, level_first: bool) -> Scales:
         best, lowest = np.transpose([vertex(tried, curve) for curve in scores])
@@ -73,7 +89,7 @@ class MultiscaleSearch:
         return self._stepped(state, best, lowest, moving)
 
     def _stepped(self, state: Scales, best: Floats, lowest: Floats, moving: Booleans) -> Scales:
-        """With the moving terms at their best bandwidths, or as many of them as do not overshoot."""
+        """With the moving terms at their best bandwidths, or as many as do not overshoot."""
         keenest = [term for term in lowest.argsort() if moving[term] and self._free[term]]
         keenest = [term for term in keenest if np.isfinite(lowest[term])]
         while keenest:
@@ -95,11 +111,21 @@ class MultiscaleSearch:
         moved.tried, moved.scores = tried, np.where(self._free[:, None], scores, np.inf)
         return moved
 
-    def _settle(self, bandwidths: Floats, last: Scales | None) -> Scales:
+    def _settle(
+        self, bandwidths: Floats, last: Scales | None, tolerance: float = _ROUGHLY
+    ) -> Scales:
         backfit = Backfit(self.regression, bandwidths, last.backfit.known if last else {})
         target = self.regression.target
-        coefficients = backfit.solve(target[:, None], last.coefficients if last else None, _ROUGHLY)
-        state = Scales(backfit, coefficients, (backfit.x * coefficients)[..., 0])
+        start = last.coefficients if last and last.is_sound else None
+        coefficients, converged = backfit.solve(target[:, None], start, tolerance)
+        parts = (backfit.x * coefficients)[..., 0]
+        unsaturated = criteria.score(
+            "aicc", len(target), np.ones(1), np.array(backfit.rough_trace())
+        )
+        is_sound = converged and np.isfinite(unsaturated[0]) and self._is_moderate(parts)
+        state = Scales(backfit, coefficients, parts, bool(is_sound))
+        if not is_sound:
+            return state
         if self.criterion == "buffered" and self._free.any():
             for bandwidth in backfit.known:
                 sites, terms = sites_for(self.regression, bandwidth), bandwidths == bandwidth
@@ -107,6 +133,18 @@ class MultiscaleSearch:
         errors = target - state.parts.sum(axis=0)
         state.score = float(self._criterion(errors, backfit.slack.prod(axis=0)))
         return state
+
+    def _is_moderate(self, parts: Floats) -> bool:
+        """Whether the terms are of the size of the target, or of those of the global fit."""
+        usual = self._global_parts
+        largest = max(np.abs(usual).max(), np.abs(self.regression.target).max())
+        squares = max(np.square(usual).sum(), np.square(self.regression.target).sum())
+        return bool(np.abs(parts).max() <= 3 * largest and np.square(parts).sum() <= 10 * squares)
+
+    @cached_property
+    def _global_parts(self) -> Floats:
+        design, target = self.regression.design, self.regression.target
+        return np.asarray(design * np.linalg.solve(design.T @ design, design.T @ target))
 
     def _criterion(self, errors: Floats, slack: Floats) -> Floats:
         rows = errors.shape[-1]

@@ -100,7 +100,7 @@ class Block:
     def _measure(self, several: bool) -> tuple[Integers, Floats, Floats]:
         """The sites in reach at the widest, d² to them, and each place's d² that may be an h²."""
         in_order = several or self._remember
-        if len(self._sites) <= _FEW_SITES and len(self.rows) <= 256:
+        if not len(self.rows) or (len(self._sites) <= _FEW_SITES and len(self.rows) <= 256):
             near = np.arange(len(self._sites))
             return near, *self._distances(near, in_order)
         kernel, sites = self._kernel, self._sites

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from . import criteria
 from .kernels import Kernel
-from .minimising import Ladder, minimise, vertex
+from .minimising import FEW, Ladder, minimise, vertex
 from .moments import local_moments
 from .places import Places, sites_met
 from .regression import LocalRegression
@@ -136,8 +136,7 @@ class Search:
         regression = self.regression
         rows_per_site = len(regression.target) / len(regression.sites)
         fewest = max(int(regression.design.shape[1] / rows_per_site) + 1, 2)
-        # With few rows a call costs more than the bandwidths in it.
-        ratio = 1.2 if len(regression.target) <= 100 else _RUNG_RATIO
+        ratio = 1.2 if len(regression.target) <= FEW else _RUNG_RATIO
         return bandwidth_ladder(regression.sites, regression.kernel, fewest, ratio)
 
     def _scores(self, sites: Sites, bandwidths: Floats, rows: Integers) -> Floats:

@@ -83,7 +83,7 @@ class Eigenvectors(Storable):
 
     def at(self, coords: Floats) -> Floats:
         """Their values at any places, a row for each eigenvector."""
-        if not self.ranks or not len(coords):
+        if not self.ranks:
             return np.empty((len(self.ranks), len(coords)))
         kernel, bandwidth = Kernel("gaussian", adaptive=False), np.array([self.radius / 2**0.5])
         sums = local_moments(

@@ -62,8 +62,6 @@ class LocalModel(Weighted):
 
     def predict(self, places: Observations) -> Floats:
         regression, bandwidth = self._fitted
-        if not len(places):
-            return np.empty(0)
         design = self.design_.matrix(places)
         return self.level_ + regression.predict(bandwidth, self._coords(places), design)
 

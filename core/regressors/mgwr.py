@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..engine import CRITERIA, Kernel, LocalRegression, criteria, inference
+from ..engine import CRITERIA, Kernel, LocalRegression, inference
 from ..engine.backfitting import Backfit, sites_for, term_at
 from ..engine.moments import EVERYWHERE, local_moments
 from ..engine.multiscale_inference import Operators, operators
@@ -72,8 +72,7 @@ class MGWR(Weighted):
         self.notes_ = list(self.design_.notes)
         self.is_global_ = False
         scales = self._search(observations)
-        backfit = scales.backfit
-        coefficients = backfit.solve(backfit.regression.target[:, None], scales.coefficients, 1e-10)
+        backfit, coefficients = scales.backfit, scales.coefficients
         self.bandwidths_ = dict(zip(self.design_.terms, backfit.bandwidths.tolist()))
         self.partial_residuals_ = backfit.partial_residuals(coefficients)
         self.mean_coefficients_ = coefficients.mean(axis=(1, 2))
@@ -115,13 +114,12 @@ class MGWR(Weighted):
         if len(self._regression.sites) > 1:
             buffer = buffer_for(self.criterion, observations) if np.isnan(given).any() else 0.0
             scales = MultiscaleSearch(self._regression, self.criterion, buffer, given).run()
-            rows = len(observations)
-            if np.isfinite(criteria.score("aicc", rows, np.ones(1), scales.backfit.rough_trace())):
+            if scales.is_sound:
                 return scales
-            if self.bandwidths and rows >= 5 * len(given):
+            if self.bandwidths and len(observations) >= 5 * len(given):
                 raise AirshedError(
-                    "The bandwidths are so narrow that each row is fitted to itself. Widen them, "
-                    "or leave them empty to have them searched."
+                    "The bandwidths are so narrow that the terms cannot be told apart, or each row "
+                    "is fitted to itself. Widen them, or leave them empty to have them searched."
                 )
         self.is_global_ = True
         self.notes_.append(GLOBAL_NOTE)
@@ -144,7 +142,7 @@ class MGWR(Weighted):
         regression = self._regression
         bandwidths = np.array(list(self.bandwidths_.values()))
         coefficients = np.empty(design.shape)
-        for bandwidth in np.unique(bandwidths) if len(coords) else ():
+        for bandwidth in np.unique(bandwidths):
             terms = np.flatnonzero(bandwidths == bandwidth)
             x = regression.design[:, terms]
 

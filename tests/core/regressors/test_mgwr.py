@@ -1,0 +1,134 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.spatial.distance import cdist
+
+from airshed.core.engine import backfitting, multiscale_inference
+from airshed.core.engine.multiscale_search import credible_interval
+from airshed.core.errors import AirshedError
+from airshed.core.regressors import GWR, MGWR, read_bandwidths
+from support.least_squares import stacked, weights_at, with_constant
+from support.simulated import network
+
+NAMES = ["x1", "x2"]
+
+
+def solved_at_once(data, kernel, bandwidths, adaptive):
+    """Each term's map from the target to its coefficients, from the whole back-fitting system."""
+    x = with_constant((data.x - data.x.mean(axis=0)) / data.x.std(axis=0)).T
+    terms, count = x.shape
+    smoothers = []
+    for column, bandwidth in zip(x, bandwidths):
+        weights = np.array(
+            [weights_at(d, kernel, bandwidth, adaptive) for d in cdist(data.xy, data.xy)]
+        )
+        smoothers.append(weights * column / (weights @ column**2)[:, None])
+    system = np.block(
+        [
+            [np.eye(count) if j == k else smoothers[j] * x[k] for k in range(terms)]
+            for j in range(terms)
+        ]
+    )
+    return x, np.linalg.solve(system, np.vstack(smoothers)).reshape(terms, count, count)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "adaptive", "bandwidths"),
+    [("bisquare", True, [25, 60, 140]), ("gaussian", False, [9e4, 2e5, 9e5])],
+)
+def test_coefficients_and_inference_are_exact_with_correlated_predictors(
+    kernel, adaptive, bandwidths
+):
+    data = network(140, 2)
+    data = replace(data, x=np.column_stack([data.x[:, 0], 50 + 3 * data.x[:, 0] + data.x[:, 1]]))
+    summary = MGWR(kernel, adaptive, bandwidths).fit(data.observations()).summary()
+    x, maps = solved_at_once(data, kernel, bandwidths, adaptive)
+    enp = np.einsum("ji,jii->j", x, maps)
+    variance = np.square(data.y - np.einsum("ji,jik,k->i", x, maps, data.y)).sum() / (
+        140 - enp.sum()
+    )
+    maps[1:] /= data.x.std(axis=0)[:, None, None]
+    maps[0] -= np.tensordot(data.x.mean(axis=0), maps[1:], 1)
+    assert_allclose(stacked(summary.columns, "b", NAMES), (maps @ data.y).T, atol=1e-6)
+    errors = np.sqrt(variance * np.square(maps).sum(axis=2)).T
+    assert_allclose(stacked(summary.columns, "se", NAMES), errors, rtol=1e-5)
+    assert_allclose([summary.statistics[f"ENP_{t}"] for t in ["intercept", *NAMES]], enp, rtol=1e-5)
+
+
+def test_cities_that_share_no_weight_do_not_break_the_inference():
+    data = network(60, 1)
+    data = replace(data, xy=data.xy + 1e8 * (np.arange(60) % 3)[:, None])
+    summary = MGWR(bandwidths=[12, 15]).fit(data.observations()).summary()
+    x, maps = solved_at_once(data, "bisquare", [12, 15], True)
+    assert summary.statistics["ENP"] == pytest.approx(np.einsum("ji,jii->", x, maps), rel=1e-5)
+
+
+def test_it_tells_the_scales_apart_and_recovers_surfaces_better_than_gwr():
+    data = network(500, 3, noise=0.5)
+    model = MGWR().fit(data.observations())
+    assert model.bandwidths_["intercept"] < model.bandwidths_["x2"] < 350 < model.bandwidths_["x3"]
+    summaries = [each.summary() for each in (model, GWR().fit(data.observations()))]
+    errors = [np.std(stacked(each.columns, "b", [*NAMES, "x3"]) - data.beta) for each in summaries]
+    assert errors[0] < min(0.9 * errors[1], 0.17)
+    table = summaries[0].exhibits[0].frame
+    assert ((table["95% from"] <= table.bandwidth) & (table.bandwidth <= table["95% to"])).all()
+    assert table["95% to"][0] < table["95% from"][3]
+
+
+def test_the_interval_of_a_parabola_is_the_normal_one():
+    tried = np.linspace(50, 150, 201)
+    assert_allclose(credible_interval(tried, ((tried - 100) / 10) ** 2), [80.4, 119.6], atol=0.1)
+
+
+def test_estimated_inference_stays_close_to_the_exact(monkeypatch):
+    data = network(700, 2)
+    data = replace(data, x=np.column_stack([data.x[:, 0], 2 + 0.6 * data.x[:, 0] + data.x[:, 1]]))
+    model = MGWR(bandwidths=[60, 150, 700])
+    exact = model.clone().fit(data.observations()).summary()
+    monkeypatch.setattr(multiscale_inference, "EXACT_ROWS", 0)
+    rough = model.fit(data.observations()).summary()
+    assert "estimated by simulation" in rough.notes[0]
+    for term in ["intercept", *NAMES]:
+        name, errors = f"ENP_{term}", exact.columns[f"se_{term}"]
+        assert rough.statistics[name] == pytest.approx(exact.statistics[name], rel=0.03, abs=0.2)
+        off = rough.columns[f"se_{term}"] / errors - 1
+        assert np.sqrt(np.mean(off**2)) < 0.06
+        assert np.abs(off).max() < 0.2
+
+
+def test_merging_sites_moves_a_broad_term_by_a_fraction_of_its_error(monkeypatch):
+    rows = network(1_700, 1).observations()
+    model, places = MGWR(bandwidths=[100, 1_700]), rows.with_predictors({"x1": np.ones(1_700)})
+    exact = model.clone().fit(rows).predict(places)
+    monkeypatch.setattr(backfitting, "EXACT_ROWS", 0)
+    least_error = 1 / np.sqrt(1_700)
+    assert 0 < np.abs(model.fit(rows).predict(places) - exact).max() < 0.4 * least_error
+
+
+def test_weights_too_large_to_hold_give_the_same_fit(monkeypatch):
+    rows, model = network(150, 2).observations(), MGWR(bandwidths=[30, 60, 150])
+    expected = model.clone().fit(rows).summary()
+    monkeypatch.setattr(backfitting, "_WEIGHTS_HELD", 0)
+    assert model.fit(rows).summary().statistics == pytest.approx(expected.statistics)
+
+
+def test_terms_without_a_bandwidth_are_searched():
+    summary = MGWR(bandwidths={"x1": 33}).fit(network(150, 2).observations()).summary()
+    assert summary.statistics["BANDWIDTH_x1"] == 33
+    assert summary.exhibits[0].frame["95% to"].isna().tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [("9, 9", "2 bandwidths for 3 terms"), ("wind=9", "'wind' has a"), ("wide", "Write the")],
+)
+def test_mistyped_bandwidths_are_refused(typed, message):
+    with pytest.raises(AirshedError, match=message):
+        read_bandwidths(typed, NAMES)
+
+
+def test_bandwidths_that_fit_each_row_to_itself_are_refused():
+    with pytest.raises(AirshedError, match="so narrow"):
+        MGWR(bandwidths=[2]).fit(network(80, 2).observations())
