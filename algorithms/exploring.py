@@ -44,9 +44,9 @@ class ExploreAlgorithm(Algorithm):
             return
         settings = [core.reports.settings_table(step)] if step else []
         remarks = [core.reports.intake_sentence(study.intake)] if study.intake else []
-        inputs = [*settings, *map(core.exhibits.Text, dict.fromkeys(remarks + job.remarks))]
+        notes = core.exhibits.Notes(list(dict.fromkeys(remarks + job.remarks)))
         subject = "" if rows.target_name == layers.study.NO_TARGET else f"{rows.target_name}: "
-        sections = {**sections, "What went in": inputs}
+        sections = {**sections, "What went in": [*settings, notes]}
         core.reports.Report(subject + self.title, sections, core.reports.extent_of(rows)).save(path)
 
 

@@ -66,5 +66,6 @@ class CorrectResiduals(ModelAlgorithm):
         )
 
     def finish(self, job: Job, study: Study, model: Model, summary: Summary) -> None:
-        if job.has("TABLE") and isinstance(model, core.ensembles.ResidualCorrection):
+        if isinstance(model, core.ensembles.ResidualCorrection):
+            job.results.update(model.figures())
             job.outputs.layer("TABLE", layers.features.Features(model.table()))

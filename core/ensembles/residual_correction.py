@@ -25,7 +25,7 @@ _TITLES = {NONE: "No correction", **SURFACES}
 _FEWEST_STATIONS = 8
 _ROWS_TO_JUDGE = 5_000
 _FEWEST_PERIODS = 12
-_OF_THE_BASE_ALONE = ("AIC", "AICC", "BIC", "CV", "ENP", "R2", "ADJUSTED_R2", "RMSE", "LOO_RMSE")
+_OF_THE_BASE_ALONE = ("AIC", "AICC", "BIC", "CV", "ENP", "R2", "ADJUSTED_R2", "SIGMA", "LOO_RMSE")
 
 
 @dataclass(eq=False)
@@ -107,8 +107,8 @@ class ResidualCorrection(Model):
 
     def _held_out(self, names: Sequence[str]) -> dict[str, Floats]:
         """The judged rows' predictions with each surface, and with none."""
-        new = [name for name in names if name not in self._tried]
-        if new:
+        new = [name for name in names if name not in (NONE, *self._tried)]
+        if new or not self._tried:
             self._tried.update(self._cross_validate(new))
         return {name: self._tried[name] for name in (NONE, *names)}
 
@@ -160,6 +160,14 @@ class ResidualCorrection(Model):
         columns = ["surface", "rmse", "mae", "mape", "r2", "moran_i", "chosen"]
         return pd.DataFrame(lines, columns=columns)
 
+    def figures(self) -> dict[str, float]:
+        """Held-out `RMSE_BEFORE` and `RMSE_AFTER` the correction, if there are stations enough."""
+        if not self._can_judge:
+            return {}
+        held_out, observed = self._held_out([self.chosen_]), self._judged.target
+        before, after = (score(observed, held_out[name]).rmse for name in (NONE, self.chosen_))
+        return {"RMSE_BEFORE": before, "RMSE_AFTER": after}
+
     def summary(self) -> Summary:
         base, table = self.model_.summary(), self.table()
         correction, statistics = np.zeros(len(self.training_)), dict(base.statistics)
@@ -167,9 +175,6 @@ class ResidualCorrection(Model):
             by_row = pd.Series(self.surface_.leave_one_out(), self.surface_.observations_.row)
             correction = by_row.reindex(range(len(correction))).fillna(0.0).to_numpy()
             statistics = {k: v for k, v in statistics.items() if k not in _OF_THE_BASE_ALONE}
-        if len(table):
-            rmse = table.set_index("surface").rmse
-            statistics.update(RMSE_BEFORE=float(rmse[NONE]), RMSE_AFTER=float(rmse[self.chosen_]))
         return replace(
             base,
             fitted=base.fitted + correction,
@@ -181,9 +186,11 @@ class ResidualCorrection(Model):
 
     def _decision(self) -> str:
         if self.chosen_ != NONE:
+            change = " to ".join(f"{rmse:.3g}" for rmse in self.figures().values())
+            effect = f", which takes the held-out RMSE from {change}" if change else ""
             return (
-                f"The residuals are corrected by: {SURFACES[self.chosen_].lower()}. A station's "
-                "fitted value has the correction that the other stations give it."
+                f"The residuals are corrected ({SURFACES[self.chosen_].lower()}){effect}. A "
+                "station's fitted value has the correction that the other stations give it."
             )
         if self._can_judge:
             return "No correction was made: at held-out stations it did no better than chance."

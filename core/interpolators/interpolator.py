@@ -18,6 +18,8 @@ from .readings import NO_PERIOD, Readings
 
 MAX_NEIGHBOURS = 500
 
+_MOST_ENTRIES = 2_000_000
+"""In a table of sites by periods, which is sparse where the stations move."""
 _MOST_UNASKED = 8
 """Places are predicted in all periods at once if that is at most this many times the work."""
 
@@ -77,6 +79,10 @@ class Interpolator(Model):
         return self._table(periods[0].coords, np.array(chosen))
 
     def _table(self, coords: Floats, chosen: Integers) -> Floats:
+        at_once = max(1, _MOST_ENTRIES // len(self._readings.sites))
+        if len(chosen) > at_once:
+            parts = np.split(chosen, range(at_once, len(chosen), at_once))
+            return np.vstack([self._table(coords, part) for part in parts])
         has_stations, has_place = (
             chosen != NO_PERIOD,
             np.isfinite(coords @ np.ones(coords.shape[1])),

@@ -24,6 +24,8 @@ from .variogram import variogram_figure
 
 _LONGEST_RANGE = 32.0
 """In radii of the network. So long a range is a linear variogram in all but name."""
+_LEAST_GAUSSIAN_NUGGET = 1e-6
+"""Without any, its covariances are singular to rounding."""
 _BORROWED_READINGS = 4
 """A period's sill is shrunk towards that of all periods, as if it had this many more readings."""
 
@@ -96,13 +98,15 @@ class Kriging(RadialInterpolator):
 
     def _choose_kernel(self, tuner: Tuner) -> RadialKernel:
         noise = None if self.nugget is None else self.nugget / max(1 - self.nugget, 1e-12)
+        if noise is not None and self.variogram == "gaussian":
+            noise = max(noise, _LEAST_GAUSSIAN_NUGGET)
         # A range under the stations' spacing cannot be told from a nugget, and would draw spikes.
         ranges = (3 * self._readings.spacing, _LONGEST_RANGE * self._readings.radius)
         return tuner.best(self.variogram, (self.range,) * 2 if self.range else ranges, noise).kernel
 
     def details(self, places: Observations) -> dict[str, Floats]:
         """`predicted`, and `se`: the standard error of a new measurement, nugget included."""
-        period, has_place = self._readings.period_of(places), np.isfinite(places.coords).all(axis=1)
+        period, has_place = self._readings.period_of(places), np.isfinite(places.coords.sum(axis=1))
         predicted, variance = np.full((2, len(places)), np.nan)
         for _, rows in places.by_period():
             checkpoint()

@@ -15,6 +15,7 @@ from ..observations import Observations, geometry
 from .interpolator import check_neighbours
 from .kernels import BASES, RadialKernel
 from .radial import RadialInterpolator
+from .systems import TOO_FLAT
 from .tuning import Tuner
 
 BASIS_TITLES = {
@@ -77,6 +78,8 @@ class RBF(RadialInterpolator):
             tuner.best(name, wide if name == "thin_plate" else (least, most), self.smoothing)
             for name in (BASES if self.basis == "best" else [self.basis])
         ]
+        if self.scale and all(np.isinf(trial.score) for trial in trials):
+            raise AirshedError(TOO_FLAT)
         self.candidates_ = [trial.kernel for trial in trials]
         self.candidate_rmse_ = np.array([trial.score for trial in trials])
         return self.candidates_[int(self.candidate_rmse_.argmin())]

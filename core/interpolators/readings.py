@@ -68,7 +68,7 @@ class Readings:
         """A column of the training rows, as a value per reading."""
         return np.asarray(np.bincount(self.of_row, column) / np.bincount(self.of_row))
 
-    def within(self, period: int) -> Integers:
+    def within(self, period: int | np.integer) -> Integers:
         """A period's readings."""
         return self.starts[period] + np.arange(self.counts[period])
 

@@ -14,8 +14,14 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from ..arrays import Floats, Integers
+from ..errors import AirshedError
 from .kernels import RadialKernel
 from .readings import Readings
+
+TOO_FLAT = (
+    "At so wide a scale or range, the stations cannot be told apart. Lower it, or leave the "
+    "smoothing or nugget empty."
+)
 
 _ENTRIES_PER_BATCH = 1_000_000
 _MOST_SITES_TABULATED = 2_000
@@ -48,7 +54,7 @@ class Covariances:
         else:
             axes = np.moveaxis(self.readings.sites[site] / self.kernel.scale, 2, 0)
             squared = sum((axis[:, :, None] - axis[:, None, :]) ** 2 for axis in axes)
-            matrices = self.kernel.of_squared(squared + 1e-300)
+            matrices = self.kernel.of_squared(np.asarray(squared + 1e-300))
         np.einsum("gii->gi", matrices)[:] += self.diagonal[site]
         return matrices
 
@@ -84,7 +90,7 @@ class Drift:
 
     def border(self, covariances: Floats) -> Floats:
         """The whole matrices. A term that is left out gets an equation that makes it zero."""
-        is_left_out = ~self.mixing.any(axis=1)
+        is_left_out = np.count_nonzero(self.mixing, axis=1) == 0
         corner = -np.eye(is_left_out.shape[1]) * is_left_out[:, None]
         return np.block([[covariances, self.columns], [self.columns.swapaxes(1, 2), corner]])
 
@@ -122,4 +128,7 @@ def solve(matrices: Floats, right: Floats) -> Floats:
     """Each system's solution, for a (system, row) right-hand side padded with zeros."""
     padded = np.zeros((*matrices.shape[:2], 1))
     padded[:, : right.shape[1], 0] = right
-    return np.asarray(np.linalg.solve(matrices, padded)[..., 0])
+    try:
+        return np.asarray(np.linalg.solve(matrices, padded)[..., 0])
+    except np.linalg.LinAlgError:
+        raise AirshedError(TOO_FLAT) from None

@@ -57,19 +57,22 @@ _NOT_VALIDATED = (
 def _in_sample(rows: Observations, summary: Summary, morans: pd.DataFrame) -> list[Exhibit]:
     scores = score(rows.target, summary.fitted)
     figures = {"R2": scores.r2, "RMSE": scores.rmse, "MAE": scores.mae, **summary.statistics}
+    is_left_out = figures.pop("LOO_RMSE", None) is not None
     lines = [(label(name), value) for name, value in figures.items()]
     if len(morans) == 1:
         lines += [(label("moran_i"), morans.i.iloc[0]), ("its p-value", morans.p.iloc[0])]
     elif len(morans):
         lines.append((f"{label('moran_i')}, mean of periods", morans.i.mean()))
     caption = "These are not held-out figures, and say little of the map between the stations."
+    if is_left_out:
+        caption = "Each station is predicted from the others, at settings chosen with all of them."
     if summary.pieces is not None:
         caption += " A bandwidth is the median of the fits."
     sites, site = geometry.distinct(rows.coords)
     residual = pd.Series(rows.target - summary.fitted).groupby(site).mean().to_numpy()
-    name = rows.target_name
+    name, kind = rows.target_name, "leave-one-out" if is_left_out else "in-sample"
     return [
-        Table("", pd.DataFrame(lines, columns=["in-sample", "value"]), caption),
+        Table("", pd.DataFrame(lines, columns=[kind, "value"]), caption),
         Scatter("Observed against fitted", {"": (rows.target, summary.fitted)}, name, "fitted"),
         PointMaps("Mean residual at each station", sites, {"observed less fitted": residual}),
     ]

@@ -95,7 +95,9 @@ class Description:
         """Every variable overall, the correlations, and the target through the calendar."""
         name, table = self.observations.target_name, self.statistics
         overall = _titled(table[table.by == "all"], {"variable": "Variable", **_FIGURES})
-        exhibits: list[Exhibit] = [Table("All rows", overall, "A normal's kurtosis is 0 here.")]
+        exhibits: list[Exhibit] = [
+            Table("All rows", overall, "Kurtosis is the excess over the normal's.")
+        ]
         if self.observations.names:
             exhibits += self._correlation_exhibits()
         of_target = table[(table.variable == name) & (table.by != "all")]

@@ -113,7 +113,7 @@ class GRA(Screening):
         return super().notes() + [
             f"The grade of {name} is no better than that of a shuffled copy."
             for name, by_chance in zip(self.names_, is_chance)
-            if by_chance
+            if by_chance and name in self.kept_
         ]
 
     def exhibits(self) -> list[Exhibit]:

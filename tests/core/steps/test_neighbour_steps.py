@@ -19,7 +19,9 @@ START = np.datetime64("2020-01-01")
 def along_a_line(*readings):
     """From (km, day, value)."""
     km, day, value = np.array(readings).T
-    return from_arrays(np.column_stack([km * 1e3, 0 * km]), value, time=START + day)
+    return from_arrays(
+        np.column_stack([km * 1e3, 0 * km]), value, time=START + day.astype("timedelta64[D]")
+    )
 
 
 @pytest.mark.parametrize("own", [True, False])
@@ -57,7 +59,7 @@ def test_a_map_leaves_the_own_station_out_whatever_was_asked():
 
 def test_many_cells_get_what_a_few_would():
     step = Lag().fit(network(40, 0, periods=2).observations())
-    cells = places_at(np.random.default_rng(0).uniform(0, SIDE, (9_000, 2)), time=START + 1)
+    cells = places_at(np.random.default_rng(0).uniform(0, SIDE, (9_000, 2)), time="2020-01-02")
     few = step.transform(cells.take(slice(500))).predictors["lag"]
     assert_allclose(step.transform(cells).predictors["lag"][:500], few, atol=1e-8)
 
