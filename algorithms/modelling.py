@@ -129,7 +129,7 @@ class ModelAlgorithm(Algorithm):
             accuracy = self._validate(job, study, model, plan.times if plan else None)
         if plan:
             job.phase("Drawing the map", 65, 90)
-            maps = [layers.maps.draw(job, plan, saved).preview]
+            maps = [layers.maps.draw(job, plan, saved)]
 
         job.phase("Writing", 90, 100)
         self.finish(job, study, model, summary)

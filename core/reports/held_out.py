@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..exhibits import Exhibit, Scatter, Table
-from ..validation import HeldOut, MapAccuracy, spatial_and_temporal_r2
+from ..validation import THIS_MODEL, HeldOut, MapAccuracy, spatial_and_temporal_r2
 from .labels import labelled
 
-THIS_MODEL = "this model"
 WITHOUT_COVARIATES = "without covariates"
 
 _WORTH_SAYING = 0.005
@@ -82,7 +81,7 @@ def map_verdict(accuracy: MapAccuracy) -> str:
     )
     if (beyond := accuracy.share_beyond_test()) > _WORTH_SAYING:
         sentences.append(
-            f"It may be larger in the {beyond:.0%} of cells that are more remote than any station."
+            f"It may be larger in the {beyond:.0%} of cells that are more remote than any test."
         )
     if model.coverage is not None:
         sentences.append(f"The 90% intervals held {model.coverage:.0%} of the held-out values.")
@@ -90,7 +89,7 @@ def map_verdict(accuracy: MapAccuracy) -> str:
 
 
 def map_accuracy_exhibits(accuracy: MapAccuracy) -> list[Exhibit]:
-    held_out = {THIS_MODEL: accuracy.model, **accuracy.baselines}
+    held_out = accuracy.by_stations
     rows, scored = accuracy.model.observations, np.isfinite(accuracy.model.predicted)
     caption = (
         f"Whole stations were held out in {len(np.unique(accuracy.model.folds))} folds, and every "
@@ -99,6 +98,10 @@ def map_accuracy_exhibits(accuracy: MapAccuracy) -> list[Exhibit]:
     periods, all_periods = (len(np.unique(t)) for t in (rows.elapsed()[scored], rows.elapsed()))
     if periods < all_periods:
         caption += f" Scored on {periods} periods, among or nearest to those mapped."
+    if accuracy.by_blocks:
+        caption += " The RMSE in a cell also draws on whole cities held out."
     table = scores_table("", held_out, caption)
-    table.frame.insert(3, "RMSE in a cell", list(map(accuracy.rmse_at_cells, held_out.values())))
+    if accuracy.by_blocks:
+        table.frame.insert(3, "RMSE by city", [e.scores.rmse for e in accuracy.by_blocks.values()])
+    table.frame.insert(3, "RMSE in a cell", list(map(accuracy.rmse_at_cells, held_out)))
     return [table, scatter_of({name: held_out[name] for name in (THIS_MODEL, "IDW")})]

@@ -11,9 +11,9 @@ from ..arrays import Floats
 from ..exhibits import Bars, Exhibit, Lines, Notes, PointMaps, Table, Text
 from ..models import Model
 from ..observations import Observations
-from ..validation import Comparison, HeldOut, leak_warnings, scores_by
+from ..validation import THIS_MODEL, Comparison, HeldOut, leak_warnings, scores_by
 from .data import extent_of, settings_table
-from .held_out import THIS_MODEL, relative_to, scatter_of, scores_table
+from .held_out import relative_to, scatter_of, scores_table
 from .labels import labelled
 from .page import Report
 

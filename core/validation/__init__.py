@@ -4,12 +4,13 @@ from .comparison import Comparison, compare, residual_morans
 from .folds import SCHEMES, assign_folds, folds_by_station, folds_from_labels
 from .held_out import HeldOut, cross_validate
 from .leaks import leak_warnings
-from .map_accuracy import FEWEST_STATIONS, MapAccuracy, beside_idw, map_accuracy
+from .map_accuracy import FEWEST_STATIONS, THIS_MODEL, MapAccuracy, beside_idw, map_accuracy
 from .scores import Scores, score, scores_by, spatial_and_temporal_r2
 
 __all__ = [
     "FEWEST_STATIONS",
     "SCHEMES",
+    "THIS_MODEL",
     "Comparison",
     "HeldOut",
     "MapAccuracy",

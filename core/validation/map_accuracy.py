@@ -3,58 +3,74 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Booleans, Integers, Times
 from ..interpolators import IDW
 from ..models import Model
 from ..observations import Observations
+from ..progress import share_of_progress
 from .folds import assign_folds
 from .held_out import HeldOut, cross_validate
 
-FEWEST_STATIONS = 3
+FEWEST_STATIONS = 6
+THIS_MODEL = "this model"
 
 _ROWS_TO_SCORE = 3_000
 _FEWEST_ROWS = 1_000
 _FEWEST_PERIODS = 12
 _STATIONS_PER_BAND = 12
 _MOST_BANDS = 12
+_NEARLY_ALL = 0.9
+_MANY_CELLS = 0.35
+_BLOCK_FOLDS = 4
 
 
 @dataclass(frozen=True)
 class MapAccuracy:
-    """A model and its baselines, on the same held-out stations."""
+    """A model and its baselines, on the same held-out stations. The model is `THIS_MODEL`."""
 
-    model: HeldOut
-    baselines: dict[str, HeldOut]
+    by_stations: dict[str, HeldOut]
+    by_blocks: dict[str, HeldOut] = field(default_factory=dict)
+    """Empty where held-out stations are as remote as the map's cells."""
 
-    def rmse_at_cells(self, held_out: HeldOut | None = None) -> float:
+    @property
+    def model(self) -> HeldOut:
+        return self.by_stations[THIS_MODEL]
+
+    @property
+    def baselines(self) -> dict[str, HeldOut]:
+        return {name: each for name, each in self.by_stations.items() if name != THIS_MODEL}
+
+    def rmse_at_cells(self, name: str = THIS_MODEL) -> float:
         """The RMSE, reweighted to the distances that the map's cells have from stations.
 
         Stations cluster, so a held-out one usually has a neighbour that few cells have.
         """
-        held_out = held_out or self.model
-        known = np.isfinite(self.model.predicted)
-        observations, distance = held_out.observations, self.model.distances()[known]
-        squares = (held_out.predicted - observations.target)[known] ** 2
-        by_station = distance[np.unique(observations.station[known], return_index=True)[1]]
-        cells = observations.cell_distances()
+        errors, cells = self._errors(name), self.model.observations.cell_distances()
+        tested = errors.drop_duplicates(["station", "distance"]).distance.to_numpy()
         # Bands hold equal shares of the cells, and are merged until each has stations enough.
         edges: list[float] = []
         for edge in np.quantile(cells, np.linspace(0, 1, _MOST_BANDS + 1)[1:-1]):
-            within = (by_station <= edge) & (by_station > (edges[-1] if edges else -1))
-            if min(within.sum(), (by_station > edge).sum()) >= _STATIONS_PER_BAND:
+            within = (tested <= edge) & (tested > (edges[-1] if edges else -1))
+            if min(within.sum(), (tested > edge).sum()) >= _STATIONS_PER_BAND:
                 edges.append(edge)
-        band = np.searchsorted(edges, distance)
-        mean_square = np.bincount(band, squares) / np.bincount(band)
-        return float(np.sqrt(mean_square[np.searchsorted(edges, cells)].mean()))
+        mean_square = (errors.error**2).groupby(np.searchsorted(edges, errors.distance)).mean()
+        return float(np.sqrt(mean_square.to_numpy()[np.searchsorted(edges, cells)].mean()))
 
-    def share_beyond_test(self) -> float:
-        """The share of cells that are farther from a station than any held-out station was."""
-        farthest = self.model.distances()[np.isfinite(self.model.predicted)].max()
+    def share_beyond_test(self, quantile: float = 1.0) -> float:
+        """The share of cells that are farther from a station than the held-out stations were."""
+        farthest = self._errors(THIS_MODEL).distance.quantile(quantile)
         return float((self.model.observations.cell_distances() > farthest).mean())
+
+    def _errors(self, name: str) -> pd.DataFrame:
+        rows = self.model.observations
+        runs = [scheme[name] for scheme in (self.by_stations, self.by_blocks) if name in scheme]
+        columns = [(rows.station, run.distances(), run.predicted - rows.target) for run in runs]
+        return pd.DataFrame(np.hstack(columns).T, columns=["station", "distance", "error"]).dropna()
 
 
 def map_accuracy(
@@ -66,17 +82,27 @@ def map_accuracy(
     seed: int = 0,
     rivals: Mapping[str, Model] | None = None,
 ) -> MapAccuracy:
-    """Hold out whole stations, and score them on the mapped periods, or a spread of those."""
-    labels = assign_folds(observations, "stations", folds, seed=seed)
-    held_out = cross_validate(model, observations, labels, scored=_scored(observations, times))
-    answered = np.isfinite(held_out.predicted)
-    return MapAccuracy(
-        held_out,
-        {
-            name: cross_validate(rival, observations, labels, scored=answered)
+    """Hold out whole stations, and score them on the mapped periods, or a spread of those.
+
+    If many cells are more remote than nearly all those stations, whole cities are held out too.
+    """
+    scored = _scored(observations, times)
+
+    def run(scheme: str, count: int) -> dict[str, HeldOut]:
+        labels = assign_folds(observations, scheme, count, seed=seed)
+        ours = cross_validate(model, observations, labels, scored=scored)
+        theirs = {
+            name: cross_validate(rival, observations, labels, scored=np.isfinite(ours.predicted))
             for name, rival in {"IDW": IDW(), **(rivals or {})}.items()
-        },
-    )
+        }
+        return {THIS_MODEL: ours, **theirs}
+
+    with share_of_progress(0, 2):
+        accuracy = MapAccuracy(run("stations", folds))
+    if accuracy.share_beyond_test(_NEARLY_ALL) < _MANY_CELLS:
+        return accuracy
+    with share_of_progress(1, 2):
+        return replace(accuracy, by_blocks=run("blocks", min(folds, _BLOCK_FOLDS)))
 
 
 def beside_idw(

@@ -17,7 +17,7 @@ PARTS = Parts(steps=[InterpolateFields(["no2"])], human=["x3"])
 
 
 def stations(count=36, periods=3, seed=0):
-    """PM2.5, three covariates of which one has gaps, and a co-pollutant that nearly gives it away."""
+    """PM2.5, covariates (one with gaps), and a co-pollutant that nearly gives it away."""
     simulated, rng = network(count, 3, periods=periods, seed=seed), np.random.default_rng(seed)
     target = 30 + 3 * simulated.y
     predictors = dict(zip(("x1", "x2", "x3"), 5 + simulated.x.T))

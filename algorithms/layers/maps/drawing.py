@@ -47,14 +47,6 @@ _SAMPLE_VALUES = 100_000
 
 
 @dataclass
-class Drawn:
-    """What a map came to."""
-
-    preview: GridMaps
-    clipped: int
-
-
-@dataclass
 class _Raster:
     """One file being written, and a sample of its values for its style."""
 
@@ -68,8 +60,8 @@ class _Raster:
         return np.concatenate(self.samples)
 
 
-def draw(job: Job, plan: Plan, saved: ModelFile) -> Drawn:
-    """Write each of `RASTER_OUTPUTS` that was asked for."""
+def draw(job: Job, plan: Plan, saved: ModelFile) -> GridMaps:
+    """Write each of `RASTER_OUTPUTS` that was asked for. Gives a picture for the report."""
     training = saved.training
     wanted = [name for name in RASTER_OUTPUTS if name != "MAP" and job.has(name)]
     painter = Painter(plan, saved.model, tuple(d for name in wanted for d in RASTER_OUTPUTS[name]))
@@ -91,14 +83,14 @@ def draw(job: Job, plan: Plan, saved: ModelFile) -> Drawn:
     if "predicted" not in rasters:
         raise AirshedError("No cell of the map is inside MASK, or has any raster's data.")
     if clipped:
-        job.info(f"{clipped:,} cells were predicted below zero, and are given as zero.")
+        job.info(f"Cells predicted below zero, and given as zero: {clipped:,}.")
     for name in sorted(set(wanted) - {raster.output for raster in rasters.values()}):
         job.warn(f"This model has nothing to put in {name}, so that was not written.")
     limits = colour_limits(rasters["predicted"].sample)
     for name, raster in rasters.items():
         style, title = _look(name, raster, plan, limits, training.target_name)
         job.outputs.style_raster(raster.output, style, title, file=raster.file)
-    return Drawn(preview.exhibit(saved, limits), clipped)
+    return preview.exhibit(saved, limits)
 
 
 def _open(

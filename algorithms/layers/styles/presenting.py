@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
+from qgis import utils
 from qgis.core import (
     Qgis,
     QgsDateTimeRange,
@@ -25,6 +26,7 @@ from .raster import RasterStyle
 from .vector import VectorStyle
 
 _FIRST_WITH_TIME_PER_BAND = 33800
+_ABOVE_RASTERS = 100
 
 
 @dataclass
@@ -52,6 +54,8 @@ class Styled:
             if Path(source) == Path(self.source):
                 details = context.layerToLoadOnCompletionDetails(source)
                 details.name, details.forceName = self.title, True
+                if hasattr(details, "layerSortKey") and self.features is not None:
+                    details.layerSortKey = _ABOVE_RASTERS
                 details.setPostProcessor(_Arranger.keep(self))
 
     def style_vector(self, layer: QgsVectorLayer) -> None:
@@ -156,3 +160,6 @@ def _tuck_away(layer_id: str, group_name: str, *, on_top: bool) -> None:
     group.setIsMutuallyExclusive(True, 0)
     group.setItemVisibilityChecked(False)
     group.setExpanded(False)
+    if utils.iface:
+        # The canvas misses changes made while QGIS is asking about a datum.
+        utils.iface.layerTreeCanvasBridge().setCanvasLayers()

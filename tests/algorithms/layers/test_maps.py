@@ -70,7 +70,7 @@ def test_a_concentration_is_never_negative_and_the_cells_are_counted(study, tmp_
     results = run("ols", **{**study, "INPUT": tmp_path / "low.csv"}, MAP=tmp_path / "map.tif")
     values, _ = read_raster(results["MAP"])
     assert values.min() == 0
-    assert f"{(values == 0).sum():,} cells were predicted below zero" in results.log
+    assert f"given as zero: {(values == 0).sum():,}." in results.log
 
 
 def test_an_earlier_map_among_the_rasters_is_no_predictor(study, tmp_path):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from airshed.core.ensembles import Trees
 from airshed.core.interpolators import IDW
 from airshed.core.models import assemble
 from airshed.core.observations import from_arrays, from_table
@@ -72,11 +73,12 @@ def test_the_error_in_a_cell_allows_for_cells_being_remoter_than_stations():
 
 def test_compare_tells_a_real_difference_from_none():
     rows = network(300, 2, noise=0.3).observations()
-    models = {"ols": OLS(), "gwr": GWR(bandwidth=40), "nearly": GWR(bandwidth=41), "idw": IDW()}
+    models = {"ols": OLS(), "gwr": GWR(bandwidth=40), "idw": IDW()}
+    twins = {f"seed {seed}": Trees("forest", count=10, seed=seed) for seed in (0, 1)}
+    assert compare(twins, rows, assign_folds(rows, count=3)).table.real.tolist() == ["", "no"]
     table = compare(models, rows, assign_folds(rows)).table.set_index("method")
     assert table.rmse.is_monotonic_increasing
-    assert set(table.real[["gwr", "nearly"]]) == {"", "no"}
-    assert set(table.real[["ols", "idw"]]) == {"yes"}
+    assert table.real[["gwr", "ols", "idw"]].tolist() == ["", "yes", "yes"]
     assert table.aicc["gwr"] < table.aicc["ols"]
     assert table.moran_i["ols"] > table.moran_i["gwr"]
 
