@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import astuple, dataclass
 from functools import cached_property
 
@@ -105,26 +106,37 @@ class StationTable:
         }
         if layout.is_daily is not None:
             described["kind"] = np.array(["hour", "day"], object)[layout.is_daily[rows].astype(int)]
-        if not (columns.station or columns.x) and layout.stations is None:
+        if is_lone := not (columns.station or columns.x) and layout.stations is None:
             described["station"] = self.file_stem
         sources, source = _distinct_rows(described, len(rows))
         readings = Readings(sources, source[keep], time[keep], values[keep])
-        if kind == "all" or not (columns.station or columns.x or layout.stations is not None):
+        if kind == "all" or is_lone:
             _check_told_apart(readings, "DATE_FIELD" if kind == "all" else "STATION_FIELD")
         return readings
 
     def _wide(self, rows: Integers, pollutant: str, dropped: Counter[str]) -> Readings:
-        stations = self._spare_columns
-        cells = self.table.iloc[rows].loc[:, self.table.columns.isin(stations)].to_numpy()
-        index = np.repeat(rows, cells.shape[1])
-        flat = pd.Series(cells.ravel(), index, object, "of a station")
-        flat.attrs = self.table.attrs
-        values = tables.numbers(flat).reshape(cells.shape)
+        stations, values = self._station_columns(rows)
         time, kind = self._times(rows)
         row, source = np.nonzero(self._screened(values, rows, time, "", pollutant, dropped))
         same = {"name": "", "instrument": "", "rank": 0, "x": np.nan, "y": np.nan, "kind": kind}
         sources = pd.DataFrame({"station": pd.Series(stations, dtype=object), **same})
         return Readings(sources, source, time[row], values[row, source])
+
+    def _station_columns(self, rows: Integers) -> tuple[list[str], Floats]:
+        """The names and values of the spare columns, less any that holds only remarks."""
+        part = self.table.iloc[rows].loc[:, self.table.columns.isin(self._spare_columns)]
+        with suppress(AirshedError):  # All at once is far faster, but could not name the column.
+            cells = pd.Series(part.to_numpy().ravel(), dtype=object)
+            cells.attrs = part.attrs
+            return list(part), tables.numbers(cells).reshape(part.shape)
+        columns = []
+        for name, cells in part.items():
+            if cells.astype(str).str.contains(r"\d").any():
+                columns.append((name, tables.numbers(cells)))
+            else:
+                self.layout.notes.append(f"The column {name!r} has no numbers, so is no station.")
+        values = np.array([each for _, each in columns]).reshape(-1, len(rows))
+        return [name for name, _ in columns], values.T
 
     def _screened(
         self,

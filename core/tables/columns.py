@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -75,11 +76,7 @@ def numbers(values: pd.Series) -> Floats:
 def labels(values: pd.Series) -> Floats:
     """Text, with "" where missing. A whole number reads the same as integer, float or text."""
     codes, distinct = pd.factorize(values)
-    texts = [
-        str(int(value)) if isinstance(value, float) and value.is_integer() else str(value).strip()
-        for value in distinct
-    ]
-    return np.array([*texts, ""], dtype=object)[codes]
+    return np.array([*map(_label, distinct), ""], dtype=object)[codes]
 
 
 def coordinate_columns(table: pd.DataFrame) -> tuple[str, str] | None:
@@ -124,6 +121,13 @@ def unreadable(values: pd.Series, faulty: Booleans, expected: str) -> AirshedErr
     )
 
 
+def _label(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    text = str(value).strip()
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
+
+
 def _parse_numbers(values: pd.Series) -> Floats:
     has_decimal_commas = values.attrs.get(DECIMAL_COMMA, False)
     cells = values.to_numpy(dtype=object, na_value=np.nan)
@@ -131,7 +135,10 @@ def _parse_numbers(values: pd.Series) -> Floats:
         with suppress(TypeError, ValueError):
             return np.asarray(cells, dtype=float)
     codes, distinct = pd.factorize(cells)
-    text = pd.Series([str(value).strip().replace("−", "-") for value in distinct], dtype=object)
+    text = pd.Series(
+        [normalize("NFKC", str(value)).strip().replace("−", "-") for value in distinct],
+        dtype=object,
+    )
     text = text.mask(text.str.lower().isin(MISSING_WORDS), "nan")
     text = _with_decimal_points(text, str(values.name), has_decimal_commas)
     parsed = pd.to_numeric(text, errors="coerce").to_numpy(dtype=float)

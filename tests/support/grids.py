@@ -16,7 +16,7 @@ def wkt(code):
 def save(
     path, values, transform=KILOMETRE, crs=UTM, *, nodata=None, scale=None, bands=(), options=()
 ):
-    """A GeoTIFF of the values' own type, with a band for each of their first axis if there are 3."""
+    """A GeoTIFF of the values' own type, whose first axis of three is the bands."""
     values = np.asarray(values)
     stack = values[None] if values.ndim == 2 else values
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from osgeo import gdal
 from airshed.algorithms.layers.rasters import Catalogue
 from support.data import data_path
 from support.grids import save
-from support.qgis import read_layer, read_raster, refusal, run, run_process
+from support.qgis import read_layer, read_raster, refusal, run
 
 DAYS = pd.date_range("2004-11-01", "2005-03-10")
 
@@ -102,10 +102,10 @@ def test_agencies_netcdf_files(tmp_path, file, name, settings, place, first, exp
     np.testing.assert_allclose(found[: len(expected)], expected, rtol=2e-6, atol=1e-6)
 
 
-def test_a_netcdf_file_is_sampled_as_it_is_through_qgis_process(tmp_path):
+def test_a_netcdf_file_is_sampled_as_it_is(tmp_path):
     (tmp_path / "in.csv").write_text("lon,lat,date\n7,43,2020-01-20\n7,43,2021-10-05\n")
     rasters = data_path("raw/era5_packed_expver.nc")
-    run_process("sample", INPUT=tmp_path / "in.csv", RASTERS=rasters, OUTPUT=tmp_path / "out.gpkg")
+    run("sample", INPUT=tmp_path / "in.csv", RASTERS=[rasters], OUTPUT=tmp_path / "out.gpkg")
     np.testing.assert_allclose(read_layer(tmp_path / "out.gpkg").u100, [-0.62047584, -2.56002997])
 
 

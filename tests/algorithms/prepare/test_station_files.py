@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from support.data import data_path
-from support.qgis import read_layer, refusal, run, run_process
+from support.qgis import read_layer, refusal, run
 
 
 def test_chinas_hours_become_the_same_days_in_one_step_or_two(tmp_path):
@@ -15,9 +15,7 @@ def test_chinas_hours_become_the_same_days_in_one_step_or_two(tmp_path):
     results = run("importstations", **given, ENCODING="gbk", OUTPUT="memory:")
     assert "have no coordinates" in results.log
     two = run("aggregate", INPUT=results["OUTPUT"], OUTPUT="memory:")["OUTPUT"]
-    one = run_process(
-        "importstations", **given, ENCODING="gbk", PERIOD="day", OUTPUT=tmp_path / "a.gpkg"
-    )
+    one = run("importstations", **given, ENCODING="gbk", PERIOD="day", OUTPUT=tmp_path / "a.gpkg")
     fields = ["station", "date", "pm25", "count", "lon", "lat"]
     pd.testing.assert_frame_equal(read_layer(two)[fields], read_layer(one["OUTPUT"])[fields])
     point = next(two.getFeatures()).geometry().asPoint()

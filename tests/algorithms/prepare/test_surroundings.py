@@ -57,7 +57,7 @@ def test_a_disc_is_round_on_the_ground_in_any_projection(tmp_path, crs, cell):
 
 def test_line_lengths_are_those_of_qgiss_own_overlay(tmp_path):
     rng = np.random.default_rng(0)
-    paths = 505_000 + rng.uniform(-4_000, 4_000, (30, 2, 3, 2)) + (0, 3_490_000)
+    paths = 505_000 + rng.uniform(-4_000, 4_000, (30, 2, 3, 2)) + np.array([0, 3_490_000])
     parts = [
         ",".join(f"({','.join(f'{x} {y}' for x, y in part)})" for part in path) for path in paths
     ]
@@ -75,7 +75,9 @@ def test_a_station_gets_what_the_cell_in_its_place_gets(tmp_path):
     rng = np.random.default_rng(0)
     for month in (1, 2):
         save(tmp_path / f"rasters/ndvi_2020-0{month}.tif", rng.random((60, 60)), HECTARE)
-    points = [f"POINT({x} {y})" for x, y in rng.uniform(0, 6e3, (200, 2)) + (5e5, 3.994e6)]
+    points = [
+        f"POINT({x} {y})" for x, y in rng.uniform(0, 6e3, (200, 2)) + np.array([5e5, 3.994e6])
+    ]
     x, y = Grid(wkt(UTM), (500_000, 500, 0, 4_000_000, 0, -500), 12, 12).centres()
     given = stations(tmp_path, x, y, date="2020-02-14")
     sources = {

@@ -25,12 +25,14 @@ def rows(result):
     "texts",
     [
         ["station,date,pm25,no2 | A,2020-03-13,1.5,9 | A,2020-03-14,2,9 | B,2020-03-13,3,9"],
-        ["Date;A;B | 13.03.2020;1,5;3 | 14.03.2020;2;"],
+        ["Date;A;B;Remark | 13.03.2020;1,5;3;checked | 14.03.2020;2;;"],
         [
-            "Site,Year,Month,Day,PM2.5 (mg/m³) | B,2020,3,13,0.003 | A,2020,3,14,0.002 | A,2020,3,13,0.0015"
+            "Site,Year,Month,Day,PM2.5 (mg/m³) | B,2020,3,13,0.003 | "
+            "A,2020,3,14,0.002 | A,2020,3,13,0.0015"
         ],
         [
-            "site,date,parameter,value | A,20200313,PM2.5,1.5 | A,20200313,PM10,7 | A,20200314,pm25,2 | B,20200313,PM25,3"
+            "site,date,parameter,value | A,20200313,PM2.5,1.5 | A,20200313,PM10,7 | "
+            "A,20200314,pm25,2 | B,20200313,PM25,3"
         ],
         ["date,A,B | 2020-03-13,1.5,3", "date,B,A | 2020-03-14,NA,2 | 2020-03-13,3,1.5"],
     ],
@@ -83,7 +85,8 @@ def test_epa_rows_with_events_excluded_or_too_few_hours_do_not_count(imported):
     text = (
         f"{header} | 06,001,0007,88101,3,24-HR BLK AVG,2020-09-10,Excluded,100,9 | "
         "06,001,0007,88101,3,24-HR BLK AVG,2020-09-10,Included,100,150 | "
-        "6,1,7,88101,3,1 HOUR,2020-09-11,None,42,80 | 6,1,7,88101,3,1 HOUR,2020-09-12,None,96,70"
+        "6,1,7,88101,3,1 HOUR,2020-09-11,None,42,80 | "
+        "6.0,1.0,7.0,88101.0,3.0,1 HOUR,2020-09-12,None,96,70"
     )
     assert rows(imported(text)) == [
         ["060010007", "2020-09-10", 150],
@@ -146,7 +149,7 @@ def test_the_order_of_rows_and_files_changes_nothing(imported):
         ("site,date,pm10 | A,2020-01-01,1", "They have: pm10"),
         ("date,no2,o3 | 2020-01-01,1,2", "They have: no2, o3"),
         ("site,date,pm25 | A,2020-01-01,1 | A,2020-01-02,broken", "file0.csv.*'broken' in row 2"),
-        ("date,A,B | 2020-01-01,1,2 | 2020-01-02,3,broken", "'broken' in row 2"),
+        ("date,A,B | 2020-01-01,1,2 | 2020-01-02,3,broken", "'B' has 'broken' in row 2"),
         ("site,date,pm25 | A,01/02/2020,1", "DATE_ORDER"),
         ("site,date,pm25 | A,2020-01-01,NA", "1 empty"),
         ("site,lon,lat,pm25 | A,40,116,1", "not in degrees"),

@@ -152,7 +152,7 @@ def test_a_coast_takes_its_neighbour_and_a_cloud_stays_a_gap(tmp_path):
         ("dem", land),
     ):
         save(tmp_path / f"{name}.tif", values)
-    # On the shore twice, out at sea, under the cloud, off the raster, nowhere, and on no raster's day.
+    # The shore twice, the open sea, the cloud, off the raster, nowhere, and a day with no raster.
     x = 500_000 + np.array([1_800, 1_800, 500, 4_500, 9_000, np.nan, 2_500])
     times = np.datetime64("2004-06-01", "s") + np.array([0, 1, 0, 0, 0, 0, 5]) * 86_400
     found = opened(tmp_path).sample("aod", x, np.full(7, 3_998_400.0), wkt(UTM), times, "day")
