@@ -113,7 +113,7 @@ class Backfit:
     def solve(self, targets: Floats, start: Floats | None, tolerance: float) -> tuple[Floats, bool]:
         """The coefficients, and whether one more sweep changes them by under `tolerance` (RMS).
 
-        There may be no solution, if two terms are alike within a group of stations that stands apart.
+        There may be no solution, if two terms are alike within an isolated group of stations.
         """
         shape = (len(self.x), *targets.shape)
         coefficients = np.zeros(shape) if start is None else start

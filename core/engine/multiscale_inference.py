@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
@@ -10,6 +11,7 @@ from scipy.linalg import lu_factor, lu_solve
 from ..arrays import Floats
 from ..parallel import map_tasks, single_threaded_blas, stream_tasks
 from .backfitting import EXACT_ROWS, Backfit, sites_for
+from .inference import condition_number
 from .moments import local_moments
 from .places import Places
 
@@ -103,6 +105,23 @@ def estimated(backfit: Backfit, combination: Floats) -> Operators:
     variances = np.vstack([known * together[:-1] / np.maximum(alone[:-1], 1e-300), together[-1]])
     variances[-1] *= (combination**2 @ variances[:-1]) / (combination**2 @ together[:-1])
     return Operators((x**2 / backfit.squares)[..., 0] + shift, variances, False)
+
+
+def condition_numbers(backfit: Backfit) -> Floats:
+    """At each row, Belsley's number for the design with each column weighted by its own kernel."""
+    x = backfit.regression.design
+    rows, terms = x.shape
+    weights = {bandwidth: smoother.dense() for bandwidth, smoother in backfit.known.items()}
+    products = np.empty((terms, terms, rows))
+
+    def multiply(pair: tuple[float, float]) -> None:
+        first, second = np.nonzero(np.outer(*(backfit.bandwidths == each for each in pair)))
+        sums = (weights[pair[0]] * weights[pair[1]]) @ (x[:, first] * x[:, second])
+        products[first, second] = products[second, first] = sums.T
+
+    with single_threaded_blas():
+        map_tasks(multiply, list(combinations_with_replacement(weights, 2)), threads=rows > 500)
+    return condition_number(products, np.eye(terms))
 
 
 def _variance_alone(backfit: Backfit, term: int) -> Floats:

@@ -53,6 +53,10 @@ class MultiscaleSearch:
     given: Floats
     """Each term's bandwidth, or NaN where it is to be searched."""
 
+    def __post_init__(self) -> None:
+        # For each term, the bandwidth under which the fit has proved unsound.
+        self._narrowest = np.zeros((len(self.given), 1))
+
     def run(self) -> Scales:
         """From the widest bandwidths, downhill until no term gains by a change."""
         if not self._free.any():
@@ -61,8 +65,10 @@ class MultiscaleSearch:
         for round_ in range(_MOST_ROUNDS):
             scores = self._scores(state, self._ladder.rungs)
             # Unless the level moves first, every term rushes to explain its pattern.
-            moved = self._moved(state, self._ladder.rungs, scores, level_first=round_ == 0)
-            if round_ and not moved.score < state.score - _SETTLED:
+            level_first = round_ == 0 and self._free[0]
+            moving = np.arange(len(scores)) == 0 if level_first else self._free
+            moved = self._moved(state, self._ladder.rungs, scores, moving, _LEAST_MOVE)
+            if not level_first and not moved.score < state.score - _SETTLED:
                 break
             state = moved
         return self._finished(self._polished(state, scores))
@@ -80,34 +86,37 @@ class MultiscaleSearch:
         state.tried, state.scores = rough.tried, rough.scores
         return state
 
-    def _moved(self, state: Scales, tried: Floats, scores: Floats, level_first: bool) -> Scales:
-        best, lowest = np.transpose([vertex(tried, curve) for curve in scores])
-        best = np.rint(best) if self._ladder.whole else best
-        moving = np.abs(np.log(best / state.backfit.bandwidths)) > _LEAST_MOVE
-        if level_first and moving[0] and self._free[0]:
-            moving[1:] = False
-        return self._stepped(state, best, lowest, moving)
-
-    def _stepped(self, state: Scales, best: Floats, lowest: Floats, moving: Booleans) -> Scales:
+    def _moved(
+        self, state: Scales, tried: Floats, scores: Floats, moving: Booleans, least: float
+    ) -> Scales:
         """With the moving terms at their best bandwidths, or as many as do not overshoot."""
-        keenest = [term for term in lowest.argsort() if moving[term] and self._free[term]]
-        keenest = [term for term in keenest if np.isfinite(lowest[term])]
-        while keenest:
-            bandwidths = state.backfit.bandwidths.copy()
+        current, most = state.backfit.bandwidths, len(scores)
+        while True:
+            allowed = np.where(tried >= self._narrowest, scores, np.inf)
+            best, lowest = np.transpose([vertex(tried, curve) for curve in allowed])
+            best = np.rint(best) if self._ladder.whole else best
+            gains = moving & np.isfinite(lowest) & (np.abs(np.log(best / current)) > least)
+            keenest = [term for term in lowest.argsort() if gains[term]][:most]
+            if not keenest:
+                return state
+            bandwidths = current.copy()
             bandwidths[keenest] = best[keenest]
             moved = self._settle(bandwidths, state)
             if moved.score < state.score:
                 return moved
-            keenest = keenest[: len(keenest) // 2]
-        return state
+            blamed = [term for term in keenest if len(keenest) == 1 or best[term] < current.min()]
+            if blamed and not moved.is_sound:
+                self._narrowest[blamed, 0] = _WIDENING * best[blamed]
+            else:
+                most = len(keenest) // 2
 
     def _polished(self, state: Scales, coarse: Floats) -> Scales:
         def measure(some: Floats) -> Floats:
-            return coarse if some is self._ladder.rungs else self._scores(state, some)
+            scores = coarse if some is self._ladder.rungs else self._scores(state, some)
+            return np.where(some >= self._narrowest, scores, np.inf)
 
         tried, scores = minimise(measure, self._ladder, self._ladder.rungs, 2, enough=0.05)
-        best = tried[scores.argmin(axis=1)]
-        moved = self._stepped(state, best, scores.min(axis=1), best != state.backfit.bandwidths)
+        moved = self._moved(state, tried, scores, self._free, 0.0)
         moved.tried, moved.scores = tried, np.where(self._free[:, None], scores, np.inf)
         return moved
 

@@ -14,7 +14,7 @@ from ..arrays import Floats, Integers
 from ..engine import CRITERIA, Kernel, LocalRegression, inference
 from ..engine.backfitting import Backfit, sites_for, term_at
 from ..engine.moments import EVERYWHERE, local_moments
-from ..engine.multiscale_inference import Operators, operators
+from ..engine.multiscale_inference import Operators, condition_numbers, operators
 from ..engine.multiscale_search import MultiscaleSearch, Scales, credible_interval
 from ..engine.places import Places
 from ..errors import AirshedError
@@ -99,7 +99,7 @@ class MGWR(Weighted):
         for term, coefficients, error in zip(terms, self._at_stations, errors):
             columns |= {f"std_b_{term}": coefficients, f"std_se_{term}": error}
         if self._operators.is_exact:
-            columns |= fit.influence_columns()
+            columns |= {**fit.influence_columns(), "local_cn": condition_numbers(self._backfit())}
         table, statistics = self._table(), fit.statistics()
         if "AICC" in statistics:
             shift = 2 * len(fit.fitted) * float(np.log(self.scale_))
@@ -216,6 +216,9 @@ class MGWR(Weighted):
         )
         return [Table("Bandwidths by term", table, caption), *[bars] * (not self.is_global_)]
 
+    def _backfit(self) -> Backfit:
+        return Backfit(self._regression, np.array(list(self.bandwidths_.values())))
+
     @cached_property
     def _regression(self) -> LocalRegression:
         rows = self.training_
@@ -229,8 +232,7 @@ class MGWR(Weighted):
 
     @cached_property
     def _operators(self) -> Operators:
-        backfit = Backfit(self._regression, np.array(list(self.bandwidths_.values())))
-        return operators(backfit, self.design_.units()[0])
+        return operators(self._backfit(), self.design_.units()[0])
 
     @cached_property
     def _linear_fit(self) -> LinearFit:

@@ -12,6 +12,7 @@ import numpy as np
 from harness import OwnTime, Race, benchmark
 from threadpoolctl import threadpool_limits
 
+from airshed.core.engine.criteria import information
 from airshed.core.models import assemble
 from airshed.core.observations import places_at
 from airshed.core.regressors import GLR, GTWR, GWR, MGWR
@@ -57,7 +58,9 @@ def against_mgtwr(data):
     @threadpool_limits.wrap(limits=1)
     def peer():
         found = SearchGTWRParameter(*arrays, kernel="bisquare", fixed=False).search()
-        return float(PeerGTWR(*arrays, *found, kernel="bisquare", fixed=False).fit().aicc)
+        fit = PeerGTWR(*arrays, *found, kernel="bisquare", fixed=False).fit()
+        # Its own AICc counts one parameter fewer in the correction than GWR4's and mgwr's do.
+        return float(information("aicc", len(data.y), fit.RSS / len(data.y), fit.tr_S))
 
     return Race(fitting(GTWR(), data), peer, "mgtwr", compare_aicc)
 

@@ -79,6 +79,7 @@ def test_mgwr_matches_its_reference_at_the_same_bandwidths():
         if index:
             flagged = expected[f"X{index}_filter_tvalues"] != 0
             assert_allclose(summary.columns[f"sig_{term}"], flagged)
+    assert_allclose(summary.columns["local_cn"], expected.local_collinearity, rtol=1e-5)
     standardised = (summary.fitted - rows.target.mean()) / rows.target.std()
     assert_allclose(standardised, expected.predy, atol=1e-4)
 

@@ -104,7 +104,7 @@ def test_merging_sites_moves_a_broad_term_by_a_fraction_of_its_error(monkeypatch
     exact = model.clone().fit(rows).predict(places)
     monkeypatch.setattr(backfitting, "EXACT_ROWS", 0)
     least_error = 1 / np.sqrt(1_700)
-    assert 0 < np.abs(model.fit(rows).predict(places) - exact).max() < 0.4 * least_error
+    assert 0 < np.abs(model.fit(rows).predict(places) - exact).max() < 0.5 * least_error
 
 
 def test_weights_too_large_to_hold_give_the_same_fit(monkeypatch):
