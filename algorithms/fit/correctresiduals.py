@@ -32,6 +32,7 @@ class CorrectResiduals(ModelAlgorithm):
         "RMSE_BEFORE": "RMSE at held-out stations without correction",
         "RMSE_AFTER": "RMSE at the same stations with the correction chosen",
     }
+    folds = 5
 
     def input_parameters(self) -> list[p.Parameter]:
         return [shared.model_input(), *shared.rasters()]

@@ -24,7 +24,7 @@ NONE = "none"
 _TITLES = {NONE: "No correction", **SURFACES}
 _FEWEST_STATIONS = 8
 _ROWS_TO_JUDGE = 5_000
-_FEWEST_PERIODS = 12
+_PERIODS_TO_JUDGE = (12, 60)
 _OF_THE_BASE_ALONE = ("AIC", "AICC", "BIC", "CV", "ENP", "R2", "ADJUSTED_R2", "SIGMA", "LOO_RMSE")
 
 
@@ -94,7 +94,7 @@ class ResidualCorrection(Model):
     def _is_judged(self) -> Booleans:
         """All rows or, of a long table, those of a sample of its periods."""
         times, period = np.unique(self.training_.elapsed(), return_inverse=True)
-        count = max(_FEWEST_PERIODS, len(times) * _ROWS_TO_JUDGE // len(period))
+        count = np.clip(len(times) * _ROWS_TO_JUDGE // len(period), *_PERIODS_TO_JUDGE)
         return np.isin(period, np.random.default_rng(self.seed).permutation(len(times))[:count])
 
     @property

@@ -12,6 +12,7 @@ from ..storable import Storable
 from .shape import Model, Summary
 
 _SHIFT_OF_MEAN = 0.1
+_PERIODS_FOR_SMEARING = 24
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,11 @@ class LogLog(Model):
         }
         logged = self._logged(observations).with_target(self.target_log_(observations.target))
         self.model_ = self.model.clone().fit(logged)
-        self.smearing_ = float(np.nanmean(np.exp(logged.target - self.model_.predict(logged))))
+        # A spread of periods is enough for one mean, and spares fitting all the others.
+        times = np.unique(logged.elapsed()[logged.complete()])
+        spread = times[:: len(times) // _PERIODS_FOR_SMEARING + 1]
+        some = logged.take(np.isin(logged.elapsed(), spread)) if len(spread) else logged
+        self.smearing_ = float(np.nanmean(np.exp(some.target - self.model_.predict(some))))
 
     def predict(self, places: Observations) -> Floats:
         return self._unlogged(self.model_.predict(self._logged(places)))

@@ -132,7 +132,7 @@ def _overall_statistics(
     count, squares = int(known.sum()), float(np.sum((training.target - fitted)[known] ** 2))
     share = table.rows / [len(piece.rows) for piece in pieces]
     statistics["ENP"] = enp = float((table.ENP * share).sum())
-    if squares > 0 and enp < count - 2:
+    if squares > 0 and np.ptp(training.target[known]) and enp < count - 2:
         penalty = count * (count + enp) / (count - 2 - enp)
         statistics["AICC"] = count * float(np.log(2 * np.pi * squares / count)) + penalty
         variance = training.target[known].var(ddof=1)

@@ -77,7 +77,9 @@ def _lines(lines: Lines) -> Figure:
         axes.set_xscale("log")
         axes.xaxis.set_major_formatter("{x:,.10g}")
         axes.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 0.5)))
-    if np.asarray(lines.x).dtype.kind == "M":
+    elif np.asarray(lines.x).dtype.kind == "i":
+        axes.xaxis.get_major_locator().set_params(integer=True)
+    elif np.asarray(lines.x).dtype.kind == "M":
         axes.xaxis.set_major_locator(locator := AutoDateLocator())
         axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     axes.set(xlabel=_plain(lines.x_label), ylabel=_plain(lines.y_label))

@@ -7,8 +7,22 @@ from qgis.core import QgsApplication
 
 from support.qgis import read_layer, read_raster, refusal, run
 
-MODELS = "map ols gwr mgwr gtwr twr esf esfglr trees gtwrxgboost idw kriging rbf".split()
-OTHERS = "describe vif gra pca lag moran compare".split()
+MODELS = [
+    "map",
+    "ols",
+    "gwr",
+    "mgwr",
+    "gtwr",
+    "twr",
+    "esf",
+    "esfglr",
+    "trees",
+    "gtwrxgboost",
+    "idw",
+    "kriging",
+    "rbf",
+]
+OTHERS = ["describe", "vif", "gra", "pca", "lag", "moran", "compare"]
 QUICK = {"FOLDS": 0, "TREES": 20, "PERMUTATIONS": 99, "METHODS": "ols"}
 
 
