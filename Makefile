@@ -10,7 +10,7 @@ CORE := $(AIRSHED_ENVS)/core
 ON_QGIS := $(addprefix test-on-,$(QGIS))
 IN_QGIS := .ci/qgis-python $(firstword $(QGIS))
 
-.PHONY: demo test lint test-core $(ON_QGIS) bench accuracy results reference zip clean
+.PHONY: demo test lint test-core $(ON_QGIS) bench bench-targets bench-interfaces accuracy results reference zip clean
 
 demo:  ## Make a map from a simulated sample, through qgis_process.
 	$(IN_QGIS) docs/demo.py build/demo
@@ -30,8 +30,13 @@ $(ON_QGIS): test-on-%:
 	.ci/qgis-python $* --with-test-tools -m pytest -q -p no:cacheprovider \
 		tests/algorithms tests/core --ignore-glob='*_peers.py'
 
-bench: $(CORE)/bench-ready  ## Time everything, beside the peers. ONLY=word picks some.
+bench: bench-targets bench-interfaces  ## Time everything. ONLY=word picks some.
+
+bench-targets: $(CORE)/bench-ready  ## Time the work that has a target, beside the peers.
 	$(IN_QGIS) --with-test-tools tests/benchmarks/run.py --peers $(CORE)/bin/python $(ONLY)
+
+bench-interfaces:  ## Time every algorithm in the core, in Processing and on the command line.
+	$(IN_QGIS) --with-test-tools tests/benchmarks/interfaces.py --times $(or $(TIMES),1) $(ONLY)
 
 accuracy: $(CORE)/ready  ## Held-out error of the automatic map on the real sets.
 	$(CORE)/bin/python tests/benchmarks/accuracy.py

@@ -119,7 +119,8 @@ def _scatter(scatter: Scatter) -> Figure:
         if len(x) > _MOST_DOTS:
             counts = np.histogram2d(y, x, 90, spans[::-1])[0]
             extent = (*spans[0], *spans[1])
-            axes.imshow(counts, "viridis", LogNorm(), "auto", "none", origin="lower", extent=extent)
+            look = {"aspect": "auto", "interpolation": "none", "origin": "lower"}
+            axes.imshow(counts, cmap="viridis", norm=LogNorm(), extent=extent, **look)
         else:
             axes.plot(x, y, "o", markersize=3, alpha=0.55, markeredgewidth=0, rasterized=True)
         if scatter.identity:

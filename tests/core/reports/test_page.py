@@ -29,7 +29,7 @@ def test_users_text_stays_text_in_every_kind_of_exhibit():
         exhibits.Table(HOSTILE, pd.DataFrame({HOSTILE: [HOSTILE]}), HOSTILE),
         exhibits.Lines(HOSTILE, x, {HOSTILE: x, "_other": x}, "x", "y"),
         exhibits.Bars("", [HOSTILE] * 3, {"": x}, "x"),
-        exhibits.Scatter("", {HOSTILE: (x, x)}, "x", "y"),
+        exhibits.Scatter("", {HOSTILE: (x, x), "dense": (np.arange(9e3),) * 2}, "x", "y"),
         exhibits.Heatmap("", pd.DataFrame(grid, columns=[HOSTILE, "b", "c"])),
         exhibits.PointMaps("", grid[:, :2], {HOSTILE: x}),
         exhibits.GridMaps("", {HOSTILE: grid}, "x"),

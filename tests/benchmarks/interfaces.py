@@ -1,0 +1,140 @@
+"""Every algorithm through the core, `processing.run` and `qgis_process`, with its peak memory.
+
+The papers' size is that of their largest network: 390 stations over twelve months, here with five
+rasters and a map of 100,800 cells a month. `--times 10` has ten times the stations and the cells.
+Each run writes its report and its main layer. Run it in QGIS's Python, on an idle machine.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support import qgis, sample
+
+from airshed.core.models import ModelFile, StepsFile  # isort: skip
+from airshed.core.validation import cross_validate  # isort: skip
+
+FITS = ("ols", "gwr", "mgwr", "gtwr", "twr", "esf", "esfglr", "trees", "gtwrxgboost")
+STEPS = ("vif", "gra", "pca", "lag")
+
+
+def runs(simulated, folder):
+    """Each run's title, algorithm and parameters. Later runs use the outputs of earlier ones."""
+    stations = {"INPUT": simulated.stations, "TARGET": "pm25", "DATE": "month"}
+    rasters = {"RASTER_FOLDER": simulated.rasters}
+    layer, report = {"OUTPUT": folder / "out.gpkg"}, {"REPORT": folder / "report.html"}
+    study = {**stations, **rasters, **layer, **report}
+    gwr, pm25 = {"MODEL": folder / "gwr.airshed"}, {"MAP": folder / "pm25.tif"}
+    grid = {"EXTENT": simulated.rasters / "built_up_share.tif", "CRS": sample.CRS}
+    grid["CELL_SIZE"] = sample.WIDTH // simulated.truth.shape[2]
+    people = simulated.rasters / "population_density.tif"
+
+    def saved(name):
+        return {"OUTPUT_MODEL": folder / f"{name}.airshed"}
+
+    for name in FITS:
+        yield name, name, {**study, **saved(name)}
+    for name in STEPS:
+        yield name, name, {**study, "OUTPUT_STEPS": folder / "steps.json"}
+    yield "interpolatefields", "interpolatefields", {**study, "TARGET": "lat", "FIELDS": "pm25"}
+    yield "describe", "describe", study
+    yield "moran", "moran", {**stations, **layer, **report}
+    yield "timeautocorrelation", "timeautocorrelation", {**stations, **layer, **report}
+    for name in ("idw", "kriging", "rbf"):
+        yield (
+            f"{name}, with a map",
+            name,
+            {**stations, **layer, **report, **grid, **pm25, **saved(name)},
+        )
+    yield "gwr, with a map", "gwr", {**study, **pm25, **saved("mapped")}
+    yield "map", "map", {**study, **pm25, **saved("map")}
+    yield "predict, gwr", "predict", {**gwr, **rasters, **pm25}
+    yield "validate, gwr", "validate", {**gwr, **layer, **report}
+    yield "correctresiduals, gwr", "correctresiduals", {**gwr, **layer, **report, **saved("c")}
+    yield "compare, four methods", "compare", {**study, "METHODS": "kriging,ols,gwr"}
+    yield "exposure", "exposure", {**pm25, "POPULATION": people, **layer, **report}
+    yield "pointexposure", "pointexposure", {**pm25, "POINTS": simulated.stations, **layer}
+    columns = {"INPUT": simulated.stations, "DATE_FIELD": "month"}
+    yield "importstations", "importstations", {**columns, **layer}
+    yield "aggregate", "aggregate", {**stations, "PERIOD": "season", **layer}
+    yield "sample", "sample", {"INPUT": simulated.stations, "DATE": "month", **rasters, **layer}
+    yield "composite", "composite", {**rasters, "PERIOD": "season", "OUTPUT": folder / "seasons"}
+    yield "fillgaps", "fillgaps", {**rasters, "VARIABLE": "aod", "OUTPUT": folder / "aod.tif"}
+    yield "buffers", "buffers", {**stations, "RASTERS": people, **layer}
+    points = {"INPUT": folder / "out.gpkg", "OUTPUT": folder / "density.tif"}
+    yield "density", "density", {**points, **grid}
+
+
+def core_call(name, parameters, folder):
+    """The fit and its inference alone, with no layers, map, report or held-out error."""
+    if "OUTPUT_MODEL" in parameters:
+        saved = ModelFile.load(parameters["OUTPUT_MODEL"])
+        return lambda: saved.model.clone().fit(saved.training).summary()
+    if name not in (*STEPS, "validate"):
+        return None
+    saved = ModelFile.load(folder / "gwr.airshed")
+    if name == "validate":
+        return lambda: cross_validate(saved.model, saved.training)
+    (step,) = StepsFile.load(parameters["OUTPUT_STEPS"]).steps
+    return lambda: step.fit_transform(saved.training.take(saved.training.complete()))
+
+
+def seconds(call):
+    started = time.perf_counter()
+    call()
+    return f"{time.perf_counter() - started:.3g}"
+
+
+def on_command_line(name, parameters):
+    """Seconds and peak gigabytes."""
+    arguments = [f"--{key}={value}" for key, value in parameters.items()]
+    command, started = (
+        [qgis.qgis_process(), "run", f"airshed:{name}", *arguments],
+        time.perf_counter(),
+    )
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        complaints = process.stderr.read()
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    assert process.returncode == 0, complaints.decode()
+    return f"{time.perf_counter() - started:.3g}", f"{usage.ru_maxrss / 1e6:.2f}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", help="the algorithms to run")
+    parser.add_argument("--times", type=int, choices=(1, 10), default=1)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--quick", action="store_true", help="through qgis_process alone")
+    options = parser.parse_args()
+    qgis.start()
+    with tempfile.TemporaryDirectory() as name:
+        folder, cell = Path(name), {1: 1_000, 10: 320}[options.times]
+        simulated = sample.write_sample(
+            folder, cell=cell, stations=390 * options.times, seed=options.seed
+        )
+        print(
+            "| algorithm | core, s | `processing.run`, s | `qgis_process`, s | GB "
+            "|\n|---|--:|--:|--:|--:|"
+        )
+        for title, algorithm, parameters in runs(simulated, folder):
+            if options.only and algorithm not in options.only:
+                continue
+            command_line, inside = on_command_line(algorithm, parameters), ["", ""]
+            if not options.quick:
+                call = core_call(algorithm, parameters, folder)
+                inside = [
+                    seconds(call) if call else "",
+                    seconds(partial(qgis.run, algorithm, **parameters)),
+                ]
+            print(f"| {' | '.join([title, *inside, *command_line])} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
