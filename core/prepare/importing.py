@@ -75,9 +75,10 @@ def import_stations(
     columns = columns or Columns()
     found = _Files([*dict.fromkeys(map(pollutant_of, pollutants))])
     told = replace(columns, x=None, y=None) if station_list else columns
+    skim = tables.Skim(("date", "hour", "type"), lambda cell: pollutant_of(cell) in found.dropped)
     for done, path in enumerate(map(Path, files)):
         checkpoint(done / len(files))
-        table = tables.read_table(path, encoding)
+        table = tables.read_table(path, encoding, skim)
         try:
             layout = layout_of(table, told, tuple(valid_flags))
             found.add(path, StationTable(table, layout, path.stem, date_order, unit))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # With the codes of the US EPA's AQS and of the EEA.
 _OTHER_NAMES = {
@@ -24,11 +25,13 @@ _UNIT_IN_HEADER = re.compile(
 )
 
 
+@lru_cache(maxsize=2**14)  # A wide file's names come again in the next file.
 def plain(name: object) -> str:
     """A name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(name)).casefold())
 
 
+@lru_cache(maxsize=2**10)
 def pollutant_of(name: object) -> str:
     """The one name of a pollutant, or of any other quantity.
 

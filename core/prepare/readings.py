@@ -124,7 +124,7 @@ class StationTable:
 
     def _station_columns(self, rows: Integers) -> tuple[list[str], Floats]:
         """The names and values of the spare columns, less any that holds only remarks."""
-        part = self.table.iloc[rows].loc[:, self.table.columns.isin(self._spare_columns)]
+        part = self.table.iloc[rows, np.flatnonzero(self.table.columns.isin(self._spare_columns))]
         with suppress(AirshedError):  # All at once is far faster, but could not name the column.
             cells = pd.Series(part.to_numpy().ravel(), dtype=object)
             cells.attrs = part.attrs

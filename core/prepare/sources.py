@@ -19,7 +19,7 @@ from ..progress import checkpoint
 
 MAX_PIECES = 50_000_000
 
-_PAIRS_AT_ONCE = 2**16
+_PAIRS_AT_ONCE = 2**17
 _PIECES_PER_RADIUS = 24
 
 
@@ -160,7 +160,7 @@ def _blocks(
             near = np.array(tree.query_ball_point(centre, spread + reach), dtype=np.int64)
         else:
             near = near[((tree.data[near] - centre) ** 2).sum(axis=1) <= (spread + reach) ** 2]
-        if len(block) * len(near) > _PAIRS_AT_ONCE and spread > reach / 8:
+        if len(block) * len(near) > _PAIRS_AT_ONCE and spread > reach / 5:
             axis = np.argmax(high - low)
             first = places[block, axis] <= centre[axis]
             pending += [(block[first], near), (block[~first], near)]

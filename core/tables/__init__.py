@@ -2,12 +2,13 @@
 
 from .columns import column, coordinate_columns, labels, longitude_latitude, numbers
 from .dates import date_labels, dates, dates_in, hours, one_date
-from .files import TABLE_SUFFIXES, read_table
+from .files import TABLE_SUFFIXES, Skim, read_table
 from .names import DatedName, dated_name
 
 __all__ = [
     "TABLE_SUFFIXES",
     "DatedName",
+    "Skim",
     "column",
     "coordinate_columns",
     "date_labels",

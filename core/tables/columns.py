@@ -81,10 +81,11 @@ def labels(values: pd.Series) -> Floats:
 
 def coordinate_columns(table: pd.DataFrame) -> tuple[str, str] | None:
     """The columns named like longitude and latitude or, failing that, like x and y."""
+    names = {name: str(name).strip().lower() for name in table.columns}
     for patterns in _COORDINATE_NAMES:
         x, y = (
-            [name for name in table.columns if re.fullmatch(pattern, str(name).strip().lower())]
-            for pattern in patterns
+            [name for name, text in names.items() if pattern.fullmatch(text)]
+            for pattern in map(re.compile, patterns)
         )
         if x and y:
             return min(x, key=len), min(y, key=len)

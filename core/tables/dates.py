@@ -50,7 +50,7 @@ def dates(values: pd.Series, order: str | None = None) -> tuple[Times, str]:
     codes, distinct = pd.factorize(values)
     texts = [text.lower() for text in labels(pd.Series(distinct, dtype=object))]
     order = order or _settle_order(texts, str(values.name))
-    times = np.full(len(texts) + 1, np.datetime64("NaT"), dtype="datetime64[s]")
+    times = np.full(len(texts) + 1, np.datetime64("NaT", "s"), dtype="datetime64[s]")
     kinds = set()
     for index, text in enumerate(texts):
         if text in MISSING_WORDS or text in ("-999", "-9999"):
@@ -74,7 +74,7 @@ def one_date(text: str, setting: str) -> np.datetime64:
     try:
         time: np.datetime64 = dates(pd.Series([text], dtype=object))[0][0]
     except AirshedError:
-        time = np.datetime64("NaT")
+        time = np.datetime64("NaT", "s")
     if np.isnat(time):
         raise AirshedError(f"{setting} is {text!r}. Write it as 2004-06-11, 2004-06 or 2004.")
     return time
@@ -83,7 +83,7 @@ def one_date(text: str, setting: str) -> np.datetime64:
 def hours(values: pd.Series) -> Times:
     """Times of day, written as 9, 09:00 or 9:00 AM, as spans from midnight."""
     codes, distinct = pd.factorize(values)
-    spans = np.full(len(distinct) + 1, np.timedelta64("NaT"), dtype="timedelta64[s]")
+    spans = np.full(len(distinct) + 1, np.timedelta64("NaT", "s"), dtype="timedelta64[s]")
     for index, text in enumerate(labels(pd.Series(distinct, dtype=object))):
         if text.lower() in MISSING_WORDS:
             continue

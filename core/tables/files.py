@@ -6,7 +6,8 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -23,13 +24,25 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
 
 _DELIMITERS = ("\t", ";", ",", "|")
 _TOP_ROWS = 60
+_HEADER_SHARE = 0.65
 _MANY_COLUMNS = 200
 _CELLS_AT_ONCE = 2_000_000
 _DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d{4,},\d+|[\d.]+,(\d\d?|\d{4,}))")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
-def read_table(path: str | Path, encoding: str = "utf-8") -> pd.DataFrame:
+@dataclass(frozen=True)
+class Skim:
+    """Saves time in a wide file whose header starts with `leading`.
+
+    A row is read past those columns only if its cell in the last of them is wanted.
+    """
+
+    leading: tuple[str, ...]
+    wants: Callable[[str], bool]
+
+
+def read_table(path: str | Path, encoding: str = "utf-8", skim: Skim | None = None) -> pd.DataFrame:
     """The table under any title, less its empty rows. A CSV's cells stay text; empty ones are NaN.
 
     Text is kept so that codes keep their leading zeros, and so that `numbers` and `dates` can
@@ -45,7 +58,7 @@ def read_table(path: str | Path, encoding: str = "utf-8") -> pd.DataFrame:
             require("pyarrow", "pyarrow", "Reading Parquet")
             return pd.read_parquet(path)
         is_excel = path.suffix.lower() in (".xlsx", ".xlsm", ".xls")
-        cells = _excel_cells(path) if is_excel else _text_cells(path, encoding)
+        cells = _excel_cells(path) if is_excel else _text_cells(path, encoding, skim)
     except UnicodeError as error:
         raise AirshedError(
             f"{path.name} is not {encoding} text. Set ENCODING to the one that it was saved in, "
@@ -73,13 +86,14 @@ def _excel_cells(path: Path) -> pd.DataFrame:
     return cells.iloc[_header_row(top) :]
 
 
-def _text_cells(path: Path, encoding: str) -> pd.DataFrame:
+def _text_cells(path: Path, encoding: str, skim: Skim | None) -> pd.DataFrame:
     with path.open(encoding=encoding) as text:
         if text.read(1) != "\ufeff":
             text.seek(0)
         start = text.tell()
         lines = list(islice(iter(text.readline, ""), _TOP_ROWS))
-        delimiter = max(_DELIMITERS, key=lambda each: _agreement(_rows(lines, each)[0]))
+        present = [each for each in _DELIMITERS if any(each in line for line in lines)] or [","]
+        delimiter = max(present, key=lambda each: _agreement(_rows(lines, each)[0]))
         rows, first_lines = _rows(lines, delimiter)
         if sum(map(any, rows)) < 2:
             return pd.DataFrame()
@@ -87,21 +101,35 @@ def _text_cells(path: Path, encoding: str) -> pd.DataFrame:
         text.seek(start)
         for _ in range(first_lines[header]):
             text.readline()
-        cells = _body(text, delimiter, max(map(len, rows[header:])))
-    top = (cell.strip() for row in rows[header + 1 :] for cell in row[:_MANY_COLUMNS])
+        width = max(map(len, rows[header:]))
+        if width <= _MANY_COLUMNS:
+            cells = _body(text, delimiter, width)
+        elif skim and tuple(rows[header][: len(skim.leading)]) == skim.leading:
+            cells = _wide_body(_skimmed(text, delimiter, skim), delimiter)
+        else:
+            cells = _wide_body(text, delimiter)
+    top = (cell.strip() for row in rows[header + 1 :] for cell in row[:50] if "," in cell)
     cells.attrs[DECIMAL_COMMA] = any(map(_DECIMAL_COMMA.fullmatch, top))
     return cells
 
 
+def _wide_body(lines: Iterable[str], delimiter: str) -> pd.DataFrame:
+    """pandas pays by the column, and a wide file has one for each station."""
+    rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    cells = np.full((len(rows), max(map(len, rows))), np.nan, dtype=object)
+    for padded, row in zip(cells, rows):
+        padded[: len(row)] = [cell or np.nan for cell in row]
+    return pd.DataFrame(cells, dtype=object)
+
+
+def _skimmed(text: TextIO, delimiter: str, skim: Skim) -> Iterator[str]:
+    yield text.readline()
+    for line in text:
+        leading = line.split(delimiter, len(skim.leading))[: len(skim.leading)]
+        yield line if '"' in line or skim.wants(leading[-1]) else delimiter.join(leading)
+
+
 def _body(text: TextIO, delimiter: str, width: int) -> pd.DataFrame:
-    if width > _MANY_COLUMNS:
-        # pandas pays by the column, and a wide file has one for each station.
-        rows = list(csv.reader(text, delimiter=delimiter, skipinitialspace=True))
-        cells = np.full((len(rows), max(map(len, rows))), "", dtype=object)
-        for padded, row in zip(cells, rows):
-            padded[: len(row)] = row
-        cells[cells == ""] = np.nan
-        return pd.DataFrame(cells, dtype=object)
     # With one column more than the header, to see rows that have too many cells.
     chunks = pd.read_csv(
         text,
@@ -138,16 +166,10 @@ def _agreement(rows: Sequence[Sequence[str]]) -> int:
 
 def _header_row(rows: Sequence[Sequence[str]]) -> int:
     """The first row that is about as full as the table's: a title or a note has fewer cells."""
-    filled = [[cell for cell in row if cell.strip()] for row in rows]
-    widest = max(map(len, filled), default=0)
-    for index, cells in enumerate(filled):
-        if (
-            cells
-            and len(cells) > 0.7 * widest - (widest > 2) * 0.2
-            and not cells[0].startswith("# ")
-        ):
-            return index
-    return 0
+    filled = [len(row) - row.count("") for row in rows]
+    enough = _HEADER_SHARE * max(filled, default=0)
+    full = (index for index, count in enumerate(filled) if count > enough)
+    return next((index for index in full if not rows[index][0].startswith("# ")), 0)
 
 
 def _under_header(cells: pd.DataFrame, file_name: str) -> pd.DataFrame:
@@ -156,7 +178,9 @@ def _under_header(cells: pd.DataFrame, file_name: str) -> pd.DataFrame:
         cells = cells.drop(cells.index[blank][cells[blank].isna().all(axis=1)])
     if len(cells) < 2:
         raise AirshedError(f"{file_name} has no rows under a header.")
-    names = ["" if pd.isna(name) else " ".join(str(name).split()) for name in cells.iloc[0]]
+    names = [
+        " ".join(str(name).split()) for name in cells.iloc[:1].to_numpy(object, na_value="")[0]
+    ]
     if all(_NUMBER.fullmatch(name) for name in names if name):
         raise AirshedError(f"{file_name} has no header. Add a first row that names the columns.")
     body = cells.iloc[1:].reset_index(drop=True)

@@ -82,7 +82,7 @@ def _period(parts: dict[str, str]) -> tuple[np.datetime64, str]:
         months = 3 * periods.SEASONS.index(parts["season"].upper()) - 1
         start, kind = year + np.timedelta64(months, "M"), "season"
     elif "ordinal" in parts:
-        start, kind = year.astype("datetime64[D]") + (int(parts["ordinal"]) - 1), "day"
+        start, kind = year + np.timedelta64(int(parts["ordinal"]) - 1, "D"), "day"
         if start.astype("datetime64[Y]") != year:
             raise ValueError(parts)
     elif "day" in parts:

@@ -97,7 +97,7 @@ class Catalogue:
         kinds = {variable.kind for variable in self._dated(names)}
         return next((kind for kind in periods.KINDS if kind in kinds), None)
 
-    def periods(self, kind: str, names: Iterable[str] | None = None) -> Times:
+    def periods(self, kind: str, names: Sequence[str] | None = None) -> Times:
         """The periods that have rasters. A monthly variable adds no days to a daily one's."""
         check_choice("The period", kind, periods.KINDS)
         dated = [
@@ -105,6 +105,10 @@ class Catalogue:
             for variable in self._dated(names)
             if variable.is_series or variable.typical_days() <= _LONGEST_DAYS[kind]
         ]
+        if kind != "year" and all(variable.kind == "year" for variable in dated):
+            # Land use for 2010 and 2020 must not turn one day's images into ten years of maps.
+            chosen = self._chosen(names)
+            dated = [each for each in chosen if each.kind == kind] or dated
         if not dated:
             return np.array([], dtype="datetime64[s]")
         longest = max(_LONGEST_DAYS[kind], 1.2 * min(each.typical_days() for each in dated))

@@ -156,7 +156,7 @@ def _check_near(name: str, grids: Sequence[Grid], x: Floats, y: Floats, crs: str
     if not len(x):
         return
     for grid in grids:
-        reach = math.ceil(_FARTHEST_STATION_METRES / grid.cell_metres())
+        reach = math.ceil(np.nan_to_num(_FARTHEST_STATION_METRES / grid.cell_metres()))
         wider = grid.window(-reach, -reach, grid.width + 2 * reach, grid.height + 2 * reach)
         if wider.holds(*wider.to_pixel(x, y, crs)).any():
             return

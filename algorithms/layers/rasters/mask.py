@@ -8,6 +8,7 @@ import numpy as np
 from osgeo import gdal, ogr
 
 from ....core.arrays import Booleans, Floats
+from ....core.errors import AirshedError
 from .files import failing_as
 from .grid import Grid
 from .projection import is_geographic, same_crs, transformation
@@ -45,7 +46,9 @@ class Mask:
             with failing_as("MASK has no place in the map's CRS"):
                 shapes = [ogr.CreateGeometryFromWkb(each) for each in self._geometries if each]
                 shapes = [self._moved(each, crs) for each in shapes if not each.IsEmpty()]
-            envelopes = np.array([shape.GetEnvelope() for shape in shapes]).reshape(-1, 4)
+            if not shapes:
+                raise AirshedError("MASK has no polygons.")
+            envelopes = np.array([shape.GetEnvelope() for shape in shapes])
             self._projected[crs] = [bytes(shape.ExportToWkb()) for shape in shapes], envelopes
         return self._projected[crs]
 

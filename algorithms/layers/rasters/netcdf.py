@@ -62,7 +62,9 @@ def _clock(about: dict[str, str], band: Band) -> Callable[[float], np.datetime64
     origin = _origin(about, band)
     if unit in _MONTHS:
         month = origin.astype("datetime64[M]")
-        return lambda value: (month + int(value * _MONTHS[unit])).astype("datetime64[s]")
+        return lambda value: (month + np.timedelta64(int(value * _MONTHS[unit]), "M")).astype(
+            "datetime64[s]"
+        )
     if calendar not in _REAL_CALENDARS:
         raise AirshedError(
             f"{band.source} counts time in the calendar {calendar!r}, whose days are not real "

@@ -9,6 +9,7 @@ import numpy as np
 
 from ....core.arrays import Floats
 from .grid import Grid
+from .projection import is_geographic
 from .resampling import Bilinear, summed_area
 
 _LARGEST_WINDOW = 2**22
@@ -26,10 +27,15 @@ def cell_totals(source: Grid, target: Grid, read: Callable[[Grid], Floats]) -> F
     known = np.isfinite(column)
     if not known.any():
         return np.full(target.shape, np.nan)
+    placed = known[1:, 1:] & known[:-1, 1:] & known[1:, :-1] & known[:-1, :-1]
     if source.circles_the_globe and known.all():
         column = np.unwrap(column, period=source.width, axis=1)
         column += (np.unwrap(column[:, 0], period=source.width) - column[:, 0])[:, None]
-    elif known.any():
+    else:
+        if is_geographic(source.crs):
+            # A cell on the far side of the Earth has corners on both sides of the source.
+            quarters = [column[1:, 1:], column[:-1, 1:], column[1:, :-1], column[:-1, :-1]]
+            placed &= np.ptp(quarters, axis=0) * abs(source.transform[1]) < 180
         column = np.clip(column, 0, source.width)
     row = np.clip(row, 0, source.height)
     left, top = math.floor(np.nanmin(column)), math.floor(np.nanmin(row))
@@ -45,7 +51,6 @@ def cell_totals(source: Grid, target: Grid, read: Callable[[Grid], Floats]) -> F
     column, row = np.where(known, column - left, 0), np.where(known, row - top, 0)
     total = _enclosed(np.where(missing, 0.0, cells), column, row)
     area = _enclosed(1.0 - missing, column, row)
-    placed = known[1:, 1:] & known[:-1, 1:] & known[1:, :-1] & known[:-1, :-1]
     # The edge runs the other way round where one grid is the mirror image of the other.
     total *= np.sign(area[placed].sum())
     if not (cells < 0).any():

@@ -41,7 +41,7 @@ def rows():
     columns = {"roads_500m": small, "roads_1000m": middle, "roads_2000m": large + 50 * month}
     columns.update(lights_500m=np.ones(80), lights_2000m=np.where(month, np.nan, small), aod=large)
     target = 100 * month - middle + 0.5 * rng.normal(size=80)
-    return from_arrays(rng.random((80, 2)), target, columns, time=np.datetime64("2020-01") + month)
+    return from_arrays(rng.random((80, 2)), target, columns, time=month.astype("datetime64[M]"))
 
 
 def test_the_radius_is_chosen_within_periods_and_despite_gaps(rows):

@@ -70,9 +70,19 @@ def test_coarser_rasters_serve_the_days_they_cover_and_add_none(tmp_path):
     assert catalogue.source_key("t", np.datetime64("2016-06-30"), "day") not in keys
 
 
-def test_scattered_days_serve_only_themselves(tmp_path):
-    catalogue = folder_of(tmp_path, [f"aod_2004-06-{day:02}" for day in (2, 5, 8, 11)])
-    assert len(days(catalogue)) == 4
+def test_a_years_raster_serves_until_the_next_and_dates_no_daily_map(tmp_path):
+    catalogue = folder_of(tmp_path, ["cover_2010", "cover_2020", "aod_2014-04-01"])
+    assert days(catalogue) == ["2014-04-01"]
+    assert (value(catalogue, "cover", "2019-12-31"), value(catalogue, "aod", "1999-01-01")) == (
+        0,
+        2,
+    )
+
+
+@pytest.mark.parametrize("dates", [(2, 5, 8, 11), (2, 9), (2, 9, 29)])
+def test_scattered_days_serve_only_themselves(tmp_path, dates):
+    catalogue = folder_of(tmp_path, [f"aod_2004-06-{day:02}" for day in dates])
+    assert len(days(catalogue)) == len(dates)
 
 
 def test_finer_rasters_are_averaged_where_they_have_data(tmp_path):

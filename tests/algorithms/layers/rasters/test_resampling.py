@@ -63,6 +63,15 @@ def test_a_population_keeps_its_total_and_its_place(tmp_path, crs, cell):
     np.testing.assert_allclose(centre, expected, atol=60)
 
 
+@pytest.mark.parametrize(("west", "cell"), [(0, 4.5), (150, 0.7)])
+def test_a_population_keeps_its_total_on_a_grid_of_the_world(tmp_path, west, cell):
+    path = save(tmp_path / "people.tif", RANDOM, (west, cell, 0, 60, 0, -2), "EPSG:4326")
+    world = Grid(WGS84, (-180, 10, 0, 90, 0, -10), 36, 18)
+    assert np.nansum(opened(path).read("people", None, None, world, "sum")) == pytest.approx(
+        RANDOM.sum()
+    )
+
+
 def smooth(lon, lat):
     return np.sin(np.radians(3 * lon)) + np.cos(np.radians(5 * lat))
 
@@ -154,7 +163,7 @@ def test_a_coast_takes_its_neighbour_and_a_cloud_stays_a_gap(tmp_path):
         save(tmp_path / f"{name}.tif", values)
     # The shore twice, the open sea, the cloud, off the raster, nowhere, and a day with no raster.
     x = 500_000 + np.array([1_800, 1_800, 500, 4_500, 9_000, np.nan, 2_500])
-    times = np.datetime64("2004-06-01", "s") + np.array([0, 1, 0, 0, 0, 0, 5]) * 86_400
+    times = np.datetime64("2004-06-01", "s") + np.array([0, 1, 0, 0, 0, 0, 5], "timedelta64[D]")
     found = opened(tmp_path).sample("aod", x, np.full(7, 3_998_400.0), wkt(UTM), times, "day")
     np.testing.assert_array_equal(found.values, [7, 107, *[np.nan] * 5])
     assert (found.moved, found.outside, found.places) == (1, 1, 5)
