@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..exhibits import Bars, Exhibit, Lines, Table
+from ..exhibits import Bars, Exhibit, Lines, Table, Text
 from .covariance import Covariance
 
 if TYPE_CHECKING:
@@ -49,6 +49,13 @@ def exhibits(model: Automatic) -> list[Exhibit]:
     if process.passing is not None:
         fields["passing"] = process.passing.covariance
     shown: list[Exhibit] = [_covariance_table(model, fields)]
+    if np.isfinite(model.persistence_):
+        shown.append(
+            Text(
+                f"Held-out errors at one place correlate by {model.persistence_:.2f} from one "
+                "period to another. Give the exposure tools this figure as PERSISTENCE."
+            )
+        )
     if model.inputs_.names:
         shown.append(_relevance_bars(model, fields))
     if model.trees_ is not None:
@@ -87,7 +94,7 @@ def _relevance_bars(model: Automatic, fields: dict[str, Covariance]) -> Bars:
         for term in covariance.terms:
             if term.shape == "alike":
                 shares = np.zeros(len(names))
-                shares[model.inputs_.static | (name == "passing")] = term.relevance
+                shares[model.inputs_.static != (name == "passing")] = term.relevance
                 series[f"{name} field"] = 100 * shares / shares.sum()
     if model.trees_ is not None:
         series["trees"] = 100 * model.trees_.importance(len(names))

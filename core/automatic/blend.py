@@ -13,7 +13,7 @@ from ..storable import Storable
 
 _FOLDS = 5
 _FEWEST_CLUSTERS = 15
-_PRIOR_SHARE = 0.35
+_PRIOR_SHARE = 0.45
 _PRIOR_SPREAD = 0.15
 
 
@@ -63,7 +63,7 @@ class Blend(Storable):
         blank = cls(float(np.median(distance)) or 1.0, np.zeros(2), np.zeros(2))
         ends = blank._ends(distance)
         design = ends * disagreement[:, None]
-        weight = evidence / max(errors @ errors, 1e-12)
+        weight = evidence / max(float(errors @ errors), 1e-12)
         prior = np.eye(2) / _PRIOR_SPREAD**2
         share = np.linalg.solve(
             weight * design.T @ design + prior,

@@ -84,6 +84,7 @@ class CovarianceTerm(Storable):
         reach: float = 1.0,
         memory: float = 1.0,
         covariates: int = 0,
+        relevance: float = 0.6,
     ) -> CovarianceTerm:
         """A term to start from, which is also the centre of the prior."""
         logs = np.log([variance, reach, memory])
@@ -91,7 +92,7 @@ class CovarianceTerm(Storable):
             return cls(shape, logs)
         if not covariates:
             return cls("rough", logs)
-        return cls(shape, np.r_[logs, np.log(0.6 / covariates), np.zeros(covariates)])
+        return cls(shape, np.r_[logs, np.log(relevance / covariates), np.zeros(covariates)])
 
     @property
     def variance(self) -> float:

@@ -20,10 +20,10 @@ _PAIRS_PER_BLOCK = 200_000
 
 @dataclass(frozen=True)
 class TargetScale(Storable):
-    """Standard scores of the target or, for a concentration, of its square root.
+    """Standard scores of the target or, for a concentration in several periods, of its square root.
 
-    Errors grow with the concentration, and the root evens them out. The logarithm would go too far:
-    it lets clean days outweigh the episodes that make up most of the error.
+    Dirty periods vary more than clean ones, and the root lets them share one covariance. The
+    logarithm would go too far: clean days would outweigh the episodes that make most of the error.
     """
 
     unit: float | None
@@ -34,7 +34,8 @@ class TargetScale(Storable):
     @classmethod
     def of(cls, observations: Observations) -> TargetScale:
         mean = float(observations.target.mean())
-        unscaled = cls(mean if observations.non_negative and mean > 0 else None)
+        takes_root = observations.non_negative and mean > 0 and np.ptp(observations.elapsed()) > 0
+        unscaled = cls(mean if takes_root else None)
         values = unscaled.forward(observations.target)
         spread = float(values.std()) if np.ptp(values) else 1e-12
         return replace(unscaled, centre=float(values.mean()), spread=spread)
@@ -50,7 +51,7 @@ class TargetScale(Storable):
         if self.unit is None:
             return values
         squared = np.maximum(values, 0) ** 2 + variance * self.spread**2
-        return np.asarray(np.maximum(squared - _ROOT_SHIFT, 0) * self.unit)
+        return np.asarray((squared - _ROOT_SHIFT) * self.unit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ class InputScale(Storable):
 
     def readings(self) -> Locations:
         """The training rows, with their gaps filled as a place's would be."""
-        return self._filled(replace(self.known, covariates=self.known.covariates.copy()))
+        return self._completed(replace(self.known, covariates=self.known.covariates.copy()))
 
     def locate(self, places: Observations, time: Floats) -> tuple[Locations, Booleans]:
         """Places in order of time, and which have a covariate beyond the stations' range."""
@@ -98,11 +99,13 @@ class InputScale(Storable):
         scores = (places.matrix(self.names) - self.centre) / self.spread
         beyond = ((scores < self.bounds[0]) | (scores > self.bounds[1])).any(axis=1)
         located = Locations(coords, time, np.clip(scores, *self.bounds), np.full(len(time), -1))
-        return self._filled(located), beyond
+        return self._completed(located), beyond
 
-    def _filled(self, located: Locations) -> Locations:
+    def _completed(self, located: Locations) -> Locations:
+        """With gaps filled, and the tails of changing covariates drawn in to spare their slopes."""
         for rows in located.periods():
             self._fill(located.coords[rows], located.time[rows.start], located.covariates[rows])
+        located.covariates[:, ~self.static] = np.arcsinh(located.covariates[:, ~self.static])
         return located
 
     def _fill(self, coords: Floats, time: float, scores: Floats) -> None:
@@ -111,7 +114,7 @@ class InputScale(Storable):
         A covariate that changes is taken from the same period. Far from any value, it is the mean.
         """
         start, end = np.searchsorted(self.known.time, [time, time + 0.5])
-        for column in np.flatnonzero(np.isnan(scores).any(axis=0)):
+        for column in np.flatnonzero(np.isnan(scores).any(axis=0)).tolist():
             rows = self._static_rows[column] if self.static[column] else np.arange(start, end)
             rows = rows[np.isfinite(self.known.covariates[rows, column])]
             donors, values = self.known.coords[rows], self.known.covariates[rows, column]
@@ -125,7 +128,7 @@ class InputScale(Storable):
         """For each static covariate, one row of each site that has it."""
         present = {
             j: np.flatnonzero(np.isfinite(self.known.covariates[:, j]))
-            for j in np.flatnonzero(self.static)
+            for j in np.flatnonzero(self.static).tolist()
         }
         return {
             j: rows[np.unique(self.known.site[rows], return_index=True)[1]]

@@ -62,12 +62,12 @@ class LastingFit:
     def _tuned(self, means: Floats, noise: Floats) -> Covariance:
         terms = (
             CovarianceTerm.guess("rough", 0.1, reach=1 / 30),
-            CovarianceTerm.guess("alike", 0.8, covariates=int(self._static.sum())),
+            CovarianceTerm.guess("alike", 0.8, covariates=int(self._static.sum()), relevance=0.15),
         )
         parts = tiles(self._sites.coords, np.arange(len(means)), _SITES_PER_BLOCK)
         chosen = [parts[index] for index in spaced(len(parts), _MOST_BLOCKS)]
         blocks = [Block(self._sites.take(rows), means[rows], noise[rows]) for rows in chosen]
-        return tune(Covariance(terms, nugget=0.05, constant=1.0), blocks)
+        return tune(Covariance(terms, nugget=0.4, constant=1.0), blocks)
 
 
 def station_means(readings: Locations, columns: Floats) -> tuple[Floats, Floats]:

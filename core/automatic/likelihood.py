@@ -16,7 +16,7 @@ TAIL_DEGREES = 8.0
 """Blocks are multivariate Student's t, so that a few wild days do not set the covariance."""
 
 _STEPS = 25
-_NUGGET_SPREAD = 1.5
+_NUGGET_SPREAD = 1.0
 _FURTHEST_FROM_PRIOR = 5.0
 
 

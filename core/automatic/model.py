@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from .. import periods
 from ..arrays import Floats, Integers
-from ..ensembles.intervals import Intervals, evidence
+from ..ensembles.intervals import Intervals, evidence, persistence
 from ..errors import AirshedError, MissingLibraryError
 from ..models import Model, Summary
 from ..observations import Observations, geometry
@@ -58,6 +58,7 @@ class Automatic(Model):
     has_time: ClassVar[bool] = True
     takes_gaps: ClassVar[bool] = True
     has_intervals: ClassVar[bool] = True
+    seamless: ClassVar[bool] = True
 
     def _fit(self, observations: Observations) -> None:
         keys = [*observations.predictors.values(), observations.target, *observations.coords.T]
@@ -88,6 +89,7 @@ class Automatic(Model):
             stations=len(sites),
             non_negative=ordered.non_negative,
         )
+        self.persistence_ = persistence(scores - blended[0][-len(rows) :], readings.site)
         self.furthest_tested_ = float(np.quantile(distance, 0.99))
 
     def _grow(
@@ -133,6 +135,7 @@ class Automatic(Model):
         trees = self.trees_.predict(located, process) if self.trees_ else process.value
         distance = self._stations.query(located.coords)[0] * self.inputs_.radius
         predicted = self.target_.back(*self.blend_.combine(process.value, trees, distance))
+        predicted = self.observations_.floored(predicted)
         if not in_full:
             return [predicted]
         bounds = self.intervals_.bounds(predicted, distance, np.sqrt(process.variance))

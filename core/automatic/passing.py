@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -52,19 +53,13 @@ class PassingField(Storable):
     def window(self, time: float) -> Integers:
         """The readings that a period is kriged from."""
         times, edges = self._calendar
-        first, last = np.searchsorted(times, time), np.searchsorted(times, time, side="right")
+        first, last = bisect_left(times, time), bisect_right(times, time)
         wanted = max(_ENOUGH_READINGS, self._full_count / 2)
         if edges[last] - edges[first] < wanted:
-            first = max(
-                np.searchsorted(edges, edges[first] - wanted / 2, "right") - 1,
-                first - _FURTHEST_NEIGHBOUR,
-                0,
-            )
-            last = min(
-                np.searchsorted(edges, edges[last] + wanted / 2),
-                last + _FURTHEST_NEIGHBOUR,
-                len(times),
-            )
+            before = bisect_right(edges, edges[first] - wanted / 2) - 1
+            after = bisect_left(edges, edges[last] + wanted / 2)
+            first = max(before, first - _FURTHEST_NEIGHBOUR, 0)
+            last = min(after, last + _FURTHEST_NEIGHBOUR, len(times))
         return np.arange(edges[first], edges[last])
 
     def studied_periods(self) -> Floats:

@@ -13,6 +13,7 @@ from .lasting import LastingField, LastingFit
 from .passing import PassingField, fit_passing
 
 _SLOPE_PRIOR_READINGS = 100.0
+_LASTING_RATIO = 0.2
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,10 @@ class GaussianProcess(Storable):
         """At places in order of time."""
         passing, variance = np.zeros(len(places)), np.ones(len(places))
         if self.passing is not None:
+            changing = places.with_only(~self.lasting.static)
             for rows in places.periods():
                 passing[rows], variance[rows] = self.passing.predict(
-                    places.take(rows), with_variance
+                    changing.take(rows), with_variance
                 )
         passing = passing * self.passing_spread + places.covariates @ self.slopes
         return Estimate(self.level + self.lasting.predict(places) + passing, passing, variance)
@@ -66,7 +68,7 @@ def fit_process(
 
     errors = np.array([lasting.errors(each) for each in folds])
     if np.ptp(readings.time):
-        passing = fit_passing(readings, anomalies[:, 0])
+        passing = fit_passing(readings.with_only(~static), anomalies[:, 0])
         periods = passing.studied_periods()
         rows = np.flatnonzero(np.isin(readings.time, periods))
         parts = zip(*(passing.errors(time, anomalies, folds) for time in periods))
@@ -78,7 +80,7 @@ def fit_process(
     errors = errors[:, site] + spread * passing_errors
 
     slopes = np.zeros(len(static))
-    slopes[~static] = _slopes(errors.reshape(-1, columns.shape[1]), len(folds))
+    slopes[~static] = _slopes(errors, site)
     mix = np.append(1.0, -slopes[~static])
     if passing is not None:
         passing = replace(passing, anomalies=anomalies @ mix)
@@ -88,11 +90,18 @@ def fit_process(
     return process, rows, Estimate(values[rows] - errors @ mix, passing_part, variance)
 
 
-def _slopes(errors: Floats, repeats: int) -> Floats:
-    """Ridge regression of the first column on the others, which shrinks more the more there are."""
+def _slopes(errors: Floats, site: Integers) -> Floats:
+    """Ridge regression of the first column on the others, which shrinks more the more there are.
+
+    A site's mean error is the same in all its rows, so it is not counted in full for each.
+    """
+    repeats, rows, columns = errors.shape
+    count = np.bincount(site)[site]
+    means = np.array([[np.bincount(site, column)[site] for column in each.T] for each in errors])
+    discount = 1 - (1 + _LASTING_RATIO * count) ** -0.5
+    errors = (errors - (means * discount / count).transpose(0, 2, 1)).reshape(-1, columns)
     target, contrasts = errors[:, 0], errors[:, 1:]
     moments = contrasts.T @ contrasts
-    count = contrasts.shape[1]
-    typical = moments.diagonal() / len(errors) + 1e-3
-    penalty = np.diag(typical * repeats * (_SLOPE_PRIOR_READINGS + 10 * count))
+    typical = moments.diagonal() / rows + 1e-3 * repeats
+    penalty = np.diag(typical * (_SLOPE_PRIOR_READINGS + 10 * (columns - 1)))
     return np.asarray(np.linalg.solve(moments + penalty, contrasts.T @ target))

@@ -31,7 +31,7 @@ class Groves(Storable):
     bearings: Floats
 
     def predict(self, places: Locations, process: Estimate) -> Floats:
-        features = _features(places, process.passing, self.bearings)
+        features = _features(places, process.value, self.bearings)
         total = sum(forest.predict(features) for forest in self.forests)
         return np.asarray(process.passing + total / len(self.forests))
 
@@ -49,7 +49,7 @@ def grow(
     leaf = _ROWS_PER_LEAF_WITH_TIME if np.ptp(readings.time) else 1
     forests, predicted = [], process.passing.copy()
     for scheme, fold_of_row in enumerate(folds[:, readings.site]):
-        features = _features(readings, process.passing[scheme], bearings)
+        features = _features(readings, process.value[scheme], bearings)
         left = _rounded(values - process.passing[scheme])
         for fold in np.unique(fold_of_row):
             held = fold_of_row == fold
@@ -68,8 +68,8 @@ def grow(
     return Groves(forests, bearings), predicted
 
 
-def _features(places: Locations, passing: Floats, bearings: Floats) -> Floats:
-    columns = np.column_stack([places.covariates, passing, places.coords @ bearings])
+def _features(places: Locations, estimate: Floats, bearings: Floats) -> Floats:
+    columns = np.column_stack([places.covariates, estimate, places.coords @ bearings])
     return _rounded(columns).astype(np.float32)
 
 

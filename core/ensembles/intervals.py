@@ -71,7 +71,7 @@ class Intervals(Storable):
         independent = evidence(len(errors), stations)
         powers = _powers(np.abs(errors), doubts - doubts.mean(axis=0), independent)
         # A sample's own quantiles cover less than they claim of the next value.
-        tail = max((1 - COVERAGE) / 2 - COVERAGE / 2 / independent, 0.0)
+        tail = max((1 - COVERAGE) / 2 - COVERAGE / independent, 0.0)
         low, high = np.quantile(errors / np.exp(doubts @ powers), [tail, 1 - tail])
         return replace(blank, powers=powers, quantiles=np.array([min(low, 0), max(high, 0)]))
 
@@ -93,6 +93,14 @@ class Intervals(Storable):
 def evidence(rows: int, stations: int) -> float:
     """How many independent errors these are worth, given that a station's errors are related."""
     return float(np.sqrt(rows * min(stations, rows)))
+
+
+def persistence(errors: Floats, station: Integers) -> float:
+    """The correlation between errors at one station in different periods; NaN if there are none."""
+    count = np.bincount(station)
+    pairs, variance = count @ (count - 1), np.mean(errors**2)
+    products = (np.bincount(station, errors) ** 2).sum() - errors @ errors
+    return float(np.clip(products / pairs / variance, 0, 1)) if pairs and variance else np.nan
 
 
 def _powers(sizes: Floats, doubts: Floats, independent: float) -> Floats:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..exhibits import Bars, Exhibit, Table, Text
+from ..exhibits import Bars, Exhibit, Notes, Table, Text
 from ..reports import Report
 from .limits import Limit, suffixes
 
@@ -75,7 +75,7 @@ def zone_report(
         Text(_EXPECTED if "upper" in table else _SMOOTH_MAP),
     ]
     total = Table("All zones together", together, "Where zones overlap, the overlap counts twice.")
-    sections = {
+    sections: dict[str, Sequence[Exhibit]] = {
         "": opening,
         "Exposure": [total, ranking, by_zone],
         "Notes": _notes(limits, remarks),
@@ -124,4 +124,4 @@ def _verdict(
 
 def _notes(limits: list[Limit], remarks: Sequence[str]) -> list[Exhibit]:
     listed = [f"Limits: {'; '.join(limit.describe() for limit in limits)}."] * bool(limits)
-    return [Text(each) for each in (*listed, *remarks)]
+    return [Notes([*listed, *remarks])] if listed or remarks else []

@@ -50,10 +50,10 @@ class Outlines:
         self.outlines, self.areas = [], np.zeros(len(polygons))
         for index, polygon in enumerate(polygons):
             checkpoint()
-            pixels = [np.column_stack(grid.to_pixel(*ring.T, crs)) for ring in polygon.rings]
+            pixels = [np.column_stack(grid.to_pixel(r[:, 0], r[:, 1], crs)) for r in polygon.rings]
             placed = [pair for pair in zip(pixels, polygon.is_hole) if np.isfinite(pair[0]).all()]
             rings, holes = [ring for ring, _ in placed], [hole for _, hole in placed]
-            turn = 360 / abs(grid.transform[1]) if is_geographic(grid.crs) else None
+            turn = 360 / abs(grid.transform[1]) if is_geographic(grid.crs) else 0.0
             for ring in rings if turn else ():
                 ring[:, 0] = np.unwrap(ring[:, 0], period=turn)
             self.areas[index] = Outline.of(rings, holes).area
