@@ -28,6 +28,8 @@ def open_catalogue(job: Job, scales: dict[str, float] | None = None, **options: 
         raster_scales(job) or scales,
         **options,
     )
+    for name in raster_scales(job):
+        catalogue.variable(name)  # A misspelt name must not leave a raster unscaled.
     for note in catalogue.notes:
         job.info(note)
     return catalogue

@@ -69,7 +69,7 @@ class _Filler:
     def paint(self, task: Task) -> Iterator[tuple[Floats, Floats]]:
         (band,) = task[1]
         time = self.dates.each[band]
-        values, around = self._read(self.name, time), self._around(time)
+        values, around = self._read(self.name, time), self._around(band)
         coarse = self._read(self.coarse, time) if self.coarse else None
         if np.isfinite(values).any():
             guides = [guide for guide in (around, coarse) if guide is not None]
@@ -79,7 +79,7 @@ class _Filler:
         else:
             whole = values if coarse is None else np.polyval(self._coarse_line, coarse)
             whole = whole if around is None else np.where(np.isnan(around), whole, around)
-            result = Filled(whole, np.isfinite(whole), np.empty(0), np.empty(0))
+            result = Filled(whole, np.isfinite(whole), *np.empty((3, 0)))
         self._record(band, values, result)
         yield result.values, np.where(np.isnan(result.values), np.nan, result.filled)
 
@@ -105,27 +105,28 @@ class _Filler:
     def _read(self, name: str, time: np.datetime64 | None) -> Floats:
         return self.catalogue.read(name, time, self.dates.kind, self.grid)
 
-    def _around(self, time: np.datetime64 | None) -> Floats | None:
-        if time is None or len(self.dates.each) == 1:
+    def _around(self, band: int) -> Floats | None:
+        times = self.dates.times
+        if times is None or len(times) == 1:
             return None
-        return nearby_mean(
-            (self._read(self.name, periods.shift(np.array([time]), self.dates.kind, step)[0]), step)
-            for step in range(-self.nearby, self.nearby + 1)
-            if step
-        )
+        elapsed = periods.ordinal(times, self.dates.kind)
+        steps = np.abs(elapsed - elapsed[band]) / np.diff(elapsed).min()
+        near = np.flatnonzero((steps > 0) & (steps.round() <= self.nearby))
+        return nearby_mean((self._read(self.name, times[other]), steps[other]) for other in near)
 
     def _record(self, band: int, values: Floats, result: Filled) -> None:
-        errors = result.guessed - result.hidden
+        errors, weights = result.guessed - result.hidden, result.weights
         known, filled = np.isfinite(values).sum(), result.filled.sum()
         self.counts[band] = {
             "Known": known,
             "Filled": filled,
             "Empty": values.size - known - filled,
             "Hidden": len(errors),
-            "squares": np.sum(errors**2),
-            "errors": errors.sum(),
-            "sum": result.hidden.sum(),
-            "sum_of_squares": np.sum(result.hidden**2),
+            "weight": weights.sum(),
+            "squares": weights @ errors**2,
+            "errors": weights @ errors,
+            "sum": weights @ result.hidden,
+            "sum_of_squares": weights @ result.hidden**2,
         }
         stride = len(errors) * len(self.dates.each) // _PAIRS_TO_PLOT + 1
         self.pairs[band] = np.array([result.hidden[::stride], result.guessed[::stride]])
@@ -137,13 +138,10 @@ class _Filler:
 
 def _account(job: Job, filler: _Filler) -> None:
     table = pd.DataFrame.from_dict(filler.counts, orient="index").sort_index()
-    hidden = table.Hidden.where(table.Hidden > 0)
-    # Each date weighs as much as it has cells filled, not as much as it had cells to hide.
-    weight = table.Filled.where(hidden.notna()) / hidden
-    squares, total, total_of_squares, count = (
-        float((table[name] * weight).sum())
-        for name in ("squares", "sum", "sum_of_squares", "Hidden")
-    )
+    weight = table.weight.where(table.weight > 0)
+    squares, total, total_of_squares, count = table[
+        ["squares", "sum", "sum_of_squares", "weight"]
+    ].sum()
     spread = total_of_squares - total**2 / count if count else 0.0
     rmse = np.sqrt(squares / count) if count else np.nan
     r2 = 1 - squares / spread if spread > 1e-12 * total_of_squares else np.nan
@@ -152,13 +150,13 @@ def _account(job: Job, filler: _Filler) -> None:
     job.info(f"{filled:,} cells of {filler.name} were filled, and {empty:,} are still empty.")
     if count:
         job.info(f"On {table.Hidden.sum():,} hidden cells the RMSE is {rmse:.3g}, and R² {r2:.2f}.")
-    if untested := int(table.Filled[hidden.isna()].sum()):
+    if untested := int(table.Filled[weight.isna()].sum()):
         job.warn(
             f"{untested:,} filled cells are on dates with none to hide, so have no error figure."
         )
     if path := job.outputs.path("REPORT"):
         by_date = table[["Known", "Filled", "Empty", "Hidden"]].assign(
-            RMSE=np.sqrt(table.squares / hidden), Bias=table.errors / hidden
+            RMSE=np.sqrt(table.squares / weight), Bias=table.errors / weight
         )
         by_date.insert(0, "Date", filler.dates.labels)
         known, guessed = np.concatenate([filler.pairs[band] for band in table.index], axis=1)

@@ -40,7 +40,9 @@ class Dates:
         if variable.kind is None or kind == "all":
             return cls()
         kind = max(kind or variable.kind, variable.kind, key=periods.KINDS.index)
-        return cls(variable.periods(kind), kind)
+        return cls(
+            np.unique(variable.starts) if kind == variable.kind else variable.periods(kind), kind
+        )
 
     @property
     def each(self) -> list[np.datetime64 | None]:

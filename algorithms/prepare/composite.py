@@ -136,7 +136,9 @@ def _sequence(job: Job) -> tuple[np.datetime64, str] | None:
 
 
 def _tell(job: Job, variable: Variable, dates: Dates) -> None:
-    job.info(f"{variable.name}: {len(variable.bands):,} rasters make {len(dates.each):,} bands.")
+    job.info(
+        f"{variable.name}: {len(variable.bands):,} raster(s) into {len(dates.each):,} band(s)."
+    )
     enough = _WHOLE_ENOUGH[job.choice("STATISTIC")]
     thin = [
         f"{label} ({share:.0%})"

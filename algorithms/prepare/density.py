@@ -25,7 +25,7 @@ class Density(Algorithm):
     def declare(self) -> list[p.Parameter]:
         return [
             p.source("INPUT", "Points or lines", hint="Or a table with coordinates."),
-            p.number("RADIUS", "Radius (metres)", 24_000.0, minimum=10, maximum=1_000_000),
+            p.number("RADIUS", "Radius (metres)", 24_000.0, minimum=100, maximum=1_000_000),
             p.field("WEIGHT", "Weight field", optional=True, hint="Such as emissions or traffic."),
             *shared.grid(),
             *shared.table_options(),
@@ -41,6 +41,8 @@ class Density(Algorithm):
         job.info(
             f"The raster has {grid.width:,} × {grid.height:,} cells of {grid.cell_metres():,.0f} m."
         )
+        if grid.cell_metres() > radius:
+            job.warn("The cells are wider than RADIUS, so their centres miss some features.")
         job.phase("Summing the kernels", 20, 100)
         name = Path(str(job.value("OUTPUT"))).stem.replace("TEMPORARY_OUTPUT", "density")
         surroundings.of_density(name, points, radius).write(job, "OUTPUT", grid)

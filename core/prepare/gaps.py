@@ -12,7 +12,8 @@ from ..arrays import Booleans, Floats
 from ..progress import checkpoint
 
 _RELAXATIONS = 8
-_MOST_HIDDEN = 0.3
+_MOST_HIDDEN = 0.5
+_FARTHEST_QUANTILE = 0.85
 _FEWEST_TO_WEIGH_GUIDES = 30
 
 
@@ -26,6 +27,8 @@ class Filled:
     """The known values that were hidden."""
     guessed: Floats
     """What was filled in for them."""
+    weights: Floats
+    """How many filled cells each stands for, among those as far from a known one."""
 
 
 def fill_gaps(
@@ -41,7 +44,8 @@ def fill_gaps(
     With S the smooth surface through the known cells, a gap gets S(z) + Σ bₖ (gₖ − S(gₖ)): a guide
     g, such as a coarser field or nearby dates, adds the detail that its own surface misses. The
     weights b are learnt on hidden cells, so a useless guide gets none. `aspect` is a cell's height
-    over its width. Known cells never change, and filled ones stay within their range of signs.
+    over its width. Known cells never change. If nearly all are positive, no filled one is
+    lower than both zero and them.
 
     >>> fill_gaps(np.array([[2.0, np.nan, 2.0, np.nan, np.nan]]), reach=1).values
     array([[ 2.,  2.,  2.,  2., nan]])
@@ -51,23 +55,25 @@ def fill_gaps(
     guided = np.any([np.isfinite(guide) for guide in guides], axis=0)
     guides = [_surface(guide, np.isfinite(guide)) for guide in guides]
 
-    def fill(known: Booleans) -> Floats:
+    def fill(known: Booleans) -> tuple[Floats, Floats]:
         if not known.any() or known.all():
-            return np.where(known, values, np.nan)
-        near = ndimage.distance_transform_edt(~known, (aspect, 1)) <= reach + 1e-9
+            return np.where(known, values, np.nan), np.ones(values.shape)
+        distance = ndimage.distance_transform_edt(~known, (aspect, 1))
         surface = _surface(values, known)
         for weight, guide in zip(_weights(values, known, guides, random), guides):
             surface += weight * (guide - _surface(guide, known))
         floor = min(values[known].min(), 0) if np.mean(values[known] >= 0) > 0.9 else -np.inf
-        return np.where(known, values, np.where(near | guided, np.maximum(surface, floor), np.nan))
+        surface = np.where((distance <= reach + 1e-9) | guided, np.maximum(surface, floor), np.nan)
+        return np.where(known, values, surface), distance
 
     known = np.isfinite(values)
-    result = fill(known)
+    result, distance = fill(known)
     filled = np.isfinite(result) & ~known
     hidden = _clouds(known, filled, random)
-    guessed = fill(known & ~hidden) if hidden.any() else result
+    guessed, trial_distance = fill(known & ~hidden) if hidden.any() else (result, distance)
     hidden &= np.isfinite(guessed)
-    return Filled(result, filled, values[hidden], guessed[hidden])
+    weights = _standing_for(trial_distance[hidden], distance[filled])
+    return Filled(result, filled, values[hidden], guessed[hidden], weights)
 
 
 def nearby_mean(others: Iterable[tuple[Floats, float]]) -> Floats | None:
@@ -131,6 +137,16 @@ def _weights(
     explained = np.sum((columns / norms @ weights) ** 2) / max(np.sum(missed**2), 1e-300)
     # Neighbouring cells are not independent, so a weak fit is mostly chance.
     return np.asarray(weights / norms * explained / (explained + 0.1 * (1 - explained)))
+
+
+def _standing_for(tried: Floats, wanted: Floats) -> Floats:
+    """Weights that spread the tried distances as the wanted ones are, in classes that double."""
+    if not len(tried):
+        return tried
+    # The farthest class holds a fair share of the trial, so that no few cells speak for many.
+    last = max(int(np.log2(np.quantile(tried, _FARTHEST_QUANTILE))), 0)
+    own, others = (np.clip(np.log2(each), 0, last).astype(int) for each in (tried, wanted))
+    return np.asarray(np.bincount(others, minlength=last + 1)[own] / np.bincount(own)[own])
 
 
 def _clouds(known: Booleans, gaps: Booleans, random: np.random.Generator) -> Booleans:

@@ -133,8 +133,8 @@ def _batches(bands: Sequence[Band], window: Grid) -> Iterator[list[Band]]:
 
 
 def _read(bands: Sequence[Band], box: tuple[int, int, int, int], files: OpenFiles) -> Floats:
-    dataset = files.get(bands[0].source)
-    with failing_as(f"{bands[0].source} is damaged. Replace or remove it"):
+    source = bands[0].source
+    with files.opened(source) as dataset, failing_as(f"{source} is damaged. Replace or remove it"):
         stored = dataset.ReadAsArray(*box, band_list=[band.number for band in bands])
         if stored is None:
             raise RuntimeError(gdal.GetLastErrorMsg())

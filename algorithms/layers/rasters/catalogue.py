@@ -34,11 +34,13 @@ class Catalogue:
     It holds paths, not data, so it can be sent to other processes and used from several threads.
     """
 
-    def __init__(self, variables: Iterable[Variable], notes: Iterable[str] = ()) -> None:
+    def __init__(
+        self, variables: Iterable[Variable], files: OpenFiles, notes: Iterable[str]
+    ) -> None:
         self._variables = {variable.name: variable for variable in variables}
         self.notes = list(dict.fromkeys(notes))
         """Sentences for the log, on choices made in reading."""
-        self.files = OpenFiles()
+        self.files = files
 
     @classmethod
     def open(
@@ -57,22 +59,23 @@ class Catalogue:
         """
         named = {_resolved(source): named_layer(source, name) for source, name in sources}
         named = {**dict(files_in(folder) if folder else []), **named}
+        files = OpenFiles()
         notes: list[str] = []
         grouped: dict[str, list[Band]] = {}
         for source, dated in named.items():
             checkpoint()
-            bands = bands_in(source, dated, notes)
+            bands = bands_in(source, dated, files, notes)
             if sequence and len(bands) > 1 and len({band.start for band in bands}) == 1:
                 bands = in_sequence([replace(band, name=dated.name) for band in bands], *sequence)
             for band in bands:
                 grouped.setdefault(band.name.casefold(), []).append(band)
-        found = cls((Variable(each[0].name, each, utc_offset) for each in grouped.values()), notes)
+        found = cls(
+            (Variable(each[0].name, each, utc_offset) for each in grouped.values()), files, notes
+        )
         # A model remembers the factors of all its rasters, and a run may have only some.
         for name, factor in (scales or {}).items():
             if name in found:
                 found.variable(name).multiply(factor)
-            elif found.names:
-                found.notes.append(f"No raster is named {name!r}, so its factor is not used.")
         return found
 
     @property

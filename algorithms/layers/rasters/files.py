@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +13,12 @@ from osgeo import gdal
 
 from ....core.errors import AirshedError
 
-_OPEN_FILES_PER_THREAD = 16
+_OPEN_FILES = 16
+# The NetCDF and HDF libraries are not safe on threads, and their files are slow to open.
+_ONE_THREAD_AT_A_TIME = re.compile(r"^(NETCDF|HDF\w+):|\.(nc4?|hdf|he?5)$", re.IGNORECASE)
 _CACHE_BYTES = 192 * 2**20
 
+_library_lock = threading.RLock()
 _cache_lock = threading.Lock()
 _earlier_cache_sizes: list[int] = []
 
@@ -57,11 +61,23 @@ def open_raster(source: str) -> gdal.Dataset:
     return dataset
 
 
-class OpenFiles(threading.local):
-    """The files that each thread read last. They close with this object, and a copy has none."""
+class OpenFiles:
+    """The files that were read last. They close with this object, and a copy of it has none."""
 
     def __init__(self) -> None:
-        self.get = lru_cache(maxsize=_OPEN_FILES_PER_THREAD)(open_raster)
+        self._shared = lru_cache(maxsize=_OPEN_FILES)(open_raster)
+        self._own = threading.local()
+
+    @contextmanager
+    def opened(self, source: str) -> Iterator[gdal.Dataset]:
+        """For use by this thread alone, within the block."""
+        if _ONE_THREAD_AT_A_TIME.search(source):
+            with _library_lock:
+                yield self._shared(source)
+            return
+        if not hasattr(self._own, "get"):
+            self._own.get = lru_cache(maxsize=_OPEN_FILES)(open_raster)
+        yield self._own.get(source)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OpenFiles, ()

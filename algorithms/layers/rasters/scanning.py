@@ -14,7 +14,7 @@ from ....core import periods
 from ....core.errors import AirshedError
 from ....core.tables import DatedName, dated_name
 from .bands import Band, Decoding
-from .files import open_raster, quietly
+from .files import OpenFiles, quietly
 from .grid import Grid
 from .netcdf import along_axes
 from .projection import WGS84
@@ -55,18 +55,13 @@ def named_layer(source: str, layer_name: str) -> DatedName:
     return replace(dated, name=of_layer.name or of_file.name, text=of_layer.text)
 
 
-def bands_in(source: str, named: DatedName, notes: list[str]) -> list[Band]:
+def bands_in(source: str, named: DatedName, files: OpenFiles, notes: list[str]) -> list[Band]:
     """The bands of a source, or of each gridded variable that it contains."""
-    dataset = open_raster(source)
-    with quietly():
-        if dataset.RasterCount:
-            bands = _bands_of(dataset, source, named, notes)
-        else:
-            bands = [
-                band
-                for inner, _ in dataset.GetSubDatasets()
-                for band in _bands_of(open_raster(inner), inner, named, notes)
-            ]
+    with files.opened(source) as dataset, quietly():
+        bands = _bands_of(dataset, source, named, notes)
+        for inner, _ in [] if dataset.RasterCount else dataset.GetSubDatasets():
+            with files.opened(inner) as variable:
+                bands += _bands_of(variable, inner, named, notes)
     if not bands:
         raise AirshedError(
             f"{source} does not say where its cells are. Georeference it or, if it is a swath or "

@@ -188,9 +188,10 @@ def _ends(starts: Times, kind: str) -> Times:
         return ends
     if kind == "year":
         return np.append(starts[1:], ends[-1])
-    if kind == "hour":
-        return np.asarray(np.minimum(starts + gaps.min(), periods.shift(starts, "day")))
     step = np.sort(gaps)[(len(gaps) - 1) // 2]
+    if kind == "hour":
+        following = starts + np.append(np.minimum(gaps, step), step)
+        return np.asarray(np.minimum(following, periods.shift(starts, "day")))
     usual = np.abs(gaps / step - 1) <= 0.2
     day_of_year = (starts - periods.start_of(starts, "year")) // _DAY
     is_modis = step / _DAY in (8, 16) and not (day_of_year % 8).any()

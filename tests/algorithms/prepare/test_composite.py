@@ -45,6 +45,11 @@ def test_a_seasons_sum_starts_in_december_and_has_no_missing_day(daily, tmp_path
     np.testing.assert_allclose(sums[1].ravel(), table["2004-12":"2005-02"].sum(skipna=False))
 
 
+def test_a_factor_for_a_misspelt_name_is_refused(daily, tmp_path):
+    given = {"RASTER_FOLDER": daily[0], "OUTPUT": tmp_path}
+    assert "variables are: aod" in refusal("composite", **given, RASTER_SCALES="aot=0.001")
+
+
 def test_resampling_suits_each_variable(tmp_path):
     rng = np.random.default_rng(0)
     values, codes = (

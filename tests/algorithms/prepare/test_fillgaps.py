@@ -69,6 +69,17 @@ def test_it_beats_gdals_filler_on_real_aod_under_real_clouds(tmp_path):
     assert "hidden cells the RMSE is" in report.read_text(encoding="utf-8")
 
 
+def test_a_16_day_series_keeps_its_own_dates(tmp_path):
+    for value, day in enumerate((177, 193, 209)):
+        save(
+            tmp_path / f"in/ndvi_2016_{day}.tif",
+            np.full((3, 3), np.nan if day == 193 else value * 1.0),
+        )
+    run("fillgaps", RASTER_FOLDER=tmp_path / "in", NEARBY_DATES=1, OUTPUT=tmp_path / "ndvi.tif")
+    filled, labels = read_raster(tmp_path / "ndvi.tif")
+    assert (filled[:, 0, 0].tolist(), labels[1]) == ([0, 1, 2], "2016-07-11")
+
+
 def test_the_variable_must_be_clear_and_not_be_overwritten(cloudy, tmp_path):
     given = {"RASTER_FOLDER": cloudy[0], "OUTPUT": tmp_path / "out.tif"}
     assert "VARIABLE to the one to fill: aod, model" in refusal("fillgaps", **given)

@@ -35,7 +35,12 @@ def test_the_reach_is_measured_on_the_ground():
 
 def test_the_error_on_hidden_cells_is_that_in_the_gaps():
     results = [(fill_gaps(cloudy, 25), truth) for truth, cloudy, _ in map(scene, range(8))]
-    reported = np.mean([np.sqrt(np.mean((each.guessed - each.hidden) ** 2)) for each, _ in results])
+    reported = np.mean(
+        [
+            np.sqrt(np.average((each.guessed - each.hidden) ** 2, weights=each.weights))
+            for each, _ in results
+        ]
+    )
     assert reported == pytest.approx(np.mean([error(*pair) for pair in results]), rel=0.12)
 
 
