@@ -24,6 +24,8 @@ BRACKET = np.array([0.8, 1.0, 1.25])
 _RUNG_RATIO = 1.5
 _SCAN_ROWS = 400
 _SCAN_SITES_KEPT = 96
+# The buffered criterion costs three times the others, and its last digits mean nothing.
+_BUFFERED_ROWS = 3_000
 _SCAN_MARGIN = 8.0  # Rungs that the scan's sample puts within this of the best get a close look.
 
 
@@ -89,7 +91,8 @@ class Search:
     def refine(self, start: Floats, rows: Integers, rounds: int | None = None) -> Curve:
         """The curve around its lowest point, found downhill from `start`."""
         if rounds is None:
-            rounds = 10 if len(rows) == len(self.regression.target) else 2
+            is_rough = self.criterion == "buffered" and len(rows) > _SCAN_ROWS
+            rounds = 2 if is_rough or len(rows) < len(self.regression.target) else 10
         tried, scores = minimise(
             lambda some: self.scores(some, rows)[None], self.ladder, start, rounds
         )
@@ -97,6 +100,8 @@ class Search:
 
     def affordable(self, bandwidth: float) -> float:
         """How many rows can be scored at about this bandwidth."""
+        if self.criterion == "buffered":
+            return _BUFFERED_ROWS
         sites, kernel = self.regression.sites_for(bandwidth), self.regression.kernel
         return max(self.pairs / max(sites_met(sites, kernel, bandwidth), 200), 8_000)
 

@@ -15,6 +15,7 @@ from .search import BRACKET, Curve, Search
 _SPEED_RATIO = 3.2
 _SCAN_ROWS = 250
 _PAIRS = 6e6
+_PROFILE_ROWS = {"buffered": 1_000}
 
 
 def space_time(space: Floats, time: Floats, speed: float) -> Floats:
@@ -34,14 +35,18 @@ class SpeedSearch:
     bandwidth: float | None
 
     def run(self) -> tuple[float, Curve, Floats]:
-        """The best speed, the profile by speed, and bandwidths near the best at that speed."""
+        """The best speed, the profile by speed, and bandwidths near the best at that speed.
+
+        The profile's `rows` are as many as the last look at those bandwidths can afford.
+        """
         ladder = self._ladder()
         first = self._search(ladder.rungs[0])
         rows = first.scan_sample(_SCAN_ROWS)
         scans = map_tasks(lambda speed: self._scan(speed, rows), list(ladder.rungs))
         widths, rough = np.transpose(scans)
         best = int(rough.argmin())
-        rows = first.sample(self._search(ladder.rungs[best]).affordable(widths[best]))
+        affordable = self._search(ladder.rungs[best]).affordable(widths[best])
+        rows = first.sample(min(affordable, _PROFILE_ROWS.get(self.criterion, 6_000)))
         found = {ladder.rungs[best]: widths[best]}
 
         def bracket(speed: float) -> Floats:
@@ -58,9 +63,9 @@ class SpeedSearch:
             return np.array([[score for _, score in lowest]])
 
         start = ladder.allowed(ladder.rungs[best] * np.array([0.55, 1.0, 1.8]))
-        speeds, scores = minimise(measure, ladder, start, 3, enough=0.1)
+        speeds, scores = minimise(measure, ladder, start, 3, max(len(self.time) / 10_000, 0.1))
         speed = float(speeds[scores.argmin()])
-        return speed, Curve(speeds, scores[0], len(rows)), bracket(speed)
+        return speed, Curve(speeds, scores[0], int(affordable)), bracket(speed)
 
     def _look(self, speed: float, start: Floats, rows: Integers) -> tuple[float, float]:
         """The best bandwidth at a speed, near `start`, and its score."""

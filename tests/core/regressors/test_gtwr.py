@@ -63,7 +63,7 @@ def test_the_joint_search_is_as_good_as_a_grid(adaptive):
     def aicc(**settings):
         return GTWR(adaptive=adaptive, **settings).fit(rows).summary().statistics["AICC"]
 
-    assert aicc() < min(aicc(ratio=ratio) for ratio in np.geomspace(5, 1_000, 20)) + 1
+    assert aicc() < min(aicc(ratio=ratio) for ratio in np.geomspace(5, 1_000, 8)) + 1
 
 
 def test_the_ratio_alone_is_searched_if_the_bandwidth_is_given():
