@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...core import tables
+from ...core import periods, tables
 from ...core.arrays import Times
 from ...core.errors import AirshedError
 from ...core.observations import Observations, check_range, places_at
@@ -52,7 +52,12 @@ def _times(job: Job, frame: pd.DataFrame, training: Observations) -> Times | Non
         return None
     name = job.text("DATE") or "date"
     if job.has("DATE") or covariates.has_field(frame, name):
-        return tables.dates_in(frame, name, date_order(job))[0]
+        times, _ = tables.dates_in(frame, name, date_order(job))
+        if not (tables.lacks_year(times) or tables.lacks_year(training.time)):
+            return times
+        if len(np.unique(training.time.astype("datetime64[Y]"))) > 1:
+            raise AirshedError(f"The model spans several years, so {name!r} needs the year too.")
+        return periods.in_year(times, training.time[0])
     if (training.time != training.time[0]).any():
         raise AirshedError("The model has dates, so the points need them too. Set DATE.")
     return np.full(len(frame), training.time[0])

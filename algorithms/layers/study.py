@@ -96,6 +96,7 @@ def read(job: Job, *, target: str | None = None, also: Sequence[str] = ()) -> St
         station=job.text("STATION"),
         date_order=date_order(job),
     )
+    observations = _in_rasters_year(observations, catalogue, names)
     _tell_intake(job, observations, intake)
     used = {name: tables.column(frame, name) for name in [target, *observations.names]}
     table = table.with_numbers({each.name: tables.numbers(each) for each in used.values()})
@@ -171,6 +172,15 @@ def _predictor_names(
 def _is_map_of(target: str, name: str, catalogue: Catalogue) -> bool:
     """An earlier map that lies among the rasters would leak the target into its own model."""
     return target.casefold() in (name.casefold(), catalogue.made_for(name).casefold())
+
+
+def _in_rasters_year(rows: Observations, catalogue: Catalogue, names: list[str]) -> Observations:
+    """Months written as 1 to 12 are of the year that the rasters have, if they have just one."""
+    if rows.time is None or not tables.lacks_year(rows.time):
+        return rows
+    months = catalogue.periods("month", [name for name in names if name in catalogue])
+    years = np.unique(months.astype("datetime64[Y]"))
+    return replace(rows, time=periods.in_year(rows.time, years[0])) if len(years) == 1 else rows
 
 
 def _planar_crs(job: Job, places: Places) -> str | None:

@@ -9,11 +9,11 @@ import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
 from ..errors import require
-from ..parallel import thread_count
+from ..parallel import map_tasks, thread_count
 from ..progress import checkpoint
 from .forest import Forest
 
-_TREES_BETWEEN_CHECKS = 10
+_ROWS_WORTH_THREADS = 500
 _VALUES_WORTH_THREADS = 200_000
 
 
@@ -33,14 +33,14 @@ def fit_boosted(
     depth: int = 4,
     rate: float = 0.05,
     seed: int = 0,
-    weights: Floats | None = None,
     **options: Any,
 ) -> Forest:
     """Gradient boosting on squared error. `x` may have NaN; `options` are XGBoost's parameters."""
     xgboost = require("xgboost", "xgboost", "Boosting")
-    base = float(np.average(y, weights=weights))
-    threads = _threads_for(x)
-    rows = xgboost.DMatrix(x, label=y - base, weight=weights, nthread=threads)
+    base = float(y.mean())
+    # On a small table, threads spend longer waiting for each other than working.
+    threads = thread_count() if x.size > _VALUES_WORTH_THREADS else 1
+    rows = xgboost.DMatrix(x, label=y - base, nthread=threads)
     settings = {"max_depth": depth, "eta": rate, "seed": seed, "tree_method": "hist", **options}
     booster = xgboost.Booster({**settings, "base_score": 0.0, "nthread": threads}, [rows])
     for number in range(rounds):
@@ -59,42 +59,38 @@ def fit_forest(
     *,
     trees: int = 200,
     extra: bool = False,
+    rows_per_tree: int | None = None,
     seed: int = 0,
-    weights: Floats | None = None,
     **options: Any,
 ) -> Forest:
     """A random forest, or with `extra` extremely randomised trees. `options` are scikit-learn's.
 
-    A missing value is taken as below all others, which every version of scikit-learn can learn
-    from.
+    A missing value is taken as below all others, which every version of scikit-learn can learn.
     """
-    ensemble = require("sklearn.ensemble", "scikit-learn", "A random forest")
-    grower = ensemble.ExtraTreesRegressor if extra else ensemble.RandomForestRegressor
+    library = require("sklearn.tree", "scikit-learn", "A random forest")
+    grower = library.ExtraTreeRegressor if extra else library.DecisionTreeRegressor
     # scikit-learn never splits values closer than 1e-7, whatever their units.
     known = np.ma.masked_invalid(x)
     lowest, spread = known.min(axis=0).filled(0.0), np.ma.ptp(known, axis=0).filled(0.0)
     spread = np.where(spread > 0, spread, 1.0)
-    scaled = ((known - lowest) / spread).filled(-1.0)
-    base = float(np.average(y, weights=weights))
-    grown = grower(warm_start=True, random_state=seed, n_jobs=_threads_for(x), **options)
-    for count in [*range(_TREES_BETWEEN_CHECKS, trees, _TREES_BETWEEN_CHECKS), trees]:
-        checkpoint()
-        grown.set_params(n_estimators=count).fit(scaled, y - base, sample_weight=weights)
+    scaled = np.asfortranarray(((known - lowest) / spread).filled(-1.0), dtype=np.float32)
+    base = float(y.mean())
 
-    def unscaled(tree: Any) -> _Tree:
+    def grow(tree_seed: int) -> tuple[_Tree, Floats]:
+        drawn = np.random.RandomState(tree_seed).randint(len(y), size=rows_per_tree or len(y))
+        counts = None if extra else np.bincount(drawn, minlength=len(y)).astype(float)
+        grown = grower(random_state=tree_seed, **options)
+        tree = grown.fit(scaled, y - base, counts, check_input=False).tree_
         feature = np.maximum(tree.feature, 0)
         cut = lowest[feature] + spread[feature] * tree.threshold
         cut[tree.threshold < 0] = np.finfo(np.float32).min  # Only missing values go left.
         value = np.where(tree.children_left < 0, tree.value.ravel() / trees, cut)
-        return _Tree(tree.children_left, tree.children_right, feature, value, feature >= 0)
+        arrays = _Tree(tree.children_left, tree.children_right, feature, value, feature >= 0)
+        return arrays, tree.compute_feature_importances(normalize=False)
 
-    gains = sum(each.tree_.compute_feature_importances(False) for each in grown.estimators_)
-    return _joined(base, [unscaled(each.tree_) for each in grown.estimators_], np.asarray(gains))
-
-
-def _threads_for(x: Floats) -> int:
-    """On a small table, threads spend longer waiting for each other than working."""
-    return thread_count() if x.size > _VALUES_WORTH_THREADS else 1
+    seeds = np.random.RandomState(seed).randint(2**31 - 1, size=trees).tolist()
+    grown, gains = zip(*map_tasks(grow, seeds, threads=len(y) > _ROWS_WORTH_THREADS))
+    return _joined(base, list(grown), np.sum(gains, axis=0))
 
 
 def _joined(base: float, trees: list[_Tree], gains: Floats) -> Forest:

@@ -64,7 +64,7 @@ class Trees(Model):
                 seed=self.seed,
                 max_depth=self.depth,
                 max_features=max(x.shape[1] // 3, min(x.shape[1], 2)),
-                max_samples=min(len(y), _MOST_ROWS_PER_TREE),
+                rows_per_tree=min(len(y), _MOST_ROWS_PER_TREE),
                 min_samples_leaf=3,
             )
 

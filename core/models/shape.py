@@ -49,6 +49,15 @@ class Estimator(Storable, ABC):
     title: ClassVar[str]
     """The method's name in reports."""
 
+    def fit(self: AnyEstimator, observations: Observations) -> AnyEstimator:
+        """Learn from the observations, forgetting any earlier fit."""
+        self._forget()
+        self._fit(observations)
+        return self
+
+    @abstractmethod
+    def _fit(self, observations: Observations) -> None: ...
+
     def clone(self: AnyEstimator) -> AnyEstimator:
         """An unfitted copy with the same settings."""
         return replace(self, **{name: _cloned(value) for name, value in self.settings().items()})
@@ -86,15 +95,6 @@ class Model(Estimator):
     seamless: ClassVar[bool] = False
     """Whether its maps are feathered into the gaps of a raster."""
 
-    def fit(self: AnyModel, observations: Observations) -> AnyModel:
-        """Learn from the observations, forgetting any earlier fit."""
-        self._forget()
-        self._fit(observations)
-        return self
-
-    @abstractmethod
-    def _fit(self, observations: Observations) -> None: ...
-
     @abstractmethod
     def predict(self, places: Observations) -> Floats:
         """The target at each place. The places' own target and station are never read."""
@@ -119,9 +119,6 @@ class Model(Estimator):
         return np.stack([self.predict(places) for places in periods])
 
 
-AnyModel = TypeVar("AnyModel", bound=Model)
-
-
 @dataclass(eq=False)
 class Step(Estimator):
     """A change to the predictors, learnt from the training rows. It keeps the rows and their order.
@@ -132,15 +129,6 @@ class Step(Estimator):
 
     whole_table: ClassVar[bool] = False
     """Whether it sees all periods, gaps included. If not, it sees the rows that the model gets."""
-
-    def fit(self: AnyStep, observations: Observations) -> AnyStep:
-        """Learn from the observations, forgetting any earlier fit."""
-        self._forget()
-        self._fit(observations)
-        return self
-
-    @abstractmethod
-    def _fit(self, observations: Observations) -> None: ...
 
     @abstractmethod
     def transform(self, places: Observations) -> Observations:
@@ -165,9 +153,6 @@ class Step(Estimator):
     def exhibits(self) -> list[Exhibit]:
         """Its tables and figures."""
         return []
-
-
-AnyStep = TypeVar("AnyStep", bound=Step)
 
 
 def _cloned(value: Any) -> Any:

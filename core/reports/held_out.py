@@ -102,6 +102,7 @@ def map_accuracy_exhibits(accuracy: MapAccuracy) -> list[Exhibit]:
         caption += " The RMSE in a cell also draws on whole cities held out."
     table = scores_table("", held_out, caption)
     if accuracy.by_blocks:
-        table.frame.insert(3, "RMSE by city", [e.scores.rmse for e in accuracy.by_blocks.values()])
+        by_city = {name: each.scores.rmse for name, each in accuracy.by_blocks.items()}
+        table.frame.insert(3, "RMSE by city", [by_city.get(name, np.nan) for name in held_out])
     table.frame.insert(3, "RMSE in a cell", list(map(accuracy.rmse_at_cells, held_out)))
     return [table, scatter_of({name: held_out[name] for name in (THIS_MODEL, "IDW")})]

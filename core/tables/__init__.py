@@ -1,7 +1,7 @@
 """Tables as people save them: files, columns by name, and numbers and dates held as text."""
 
 from .columns import column, coordinate_columns, labels, longitude_latitude, numbers
-from .dates import date_labels, dates, dates_in, hours, one_date
+from .dates import date_labels, dates, dates_in, hours, lacks_year, one_date
 from .files import TABLE_SUFFIXES, Skim, read_table
 from .names import DatedName, dated_name
 
@@ -17,6 +17,7 @@ __all__ = [
     "dates_in",
     "hours",
     "labels",
+    "lacks_year",
     "longitude_latitude",
     "numbers",
     "one_date",

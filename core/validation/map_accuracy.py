@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Booleans, Integers, Times
-from ..interpolators import IDW
+from ..interpolators import IDW, Interpolator
 from ..models import Model
 from ..observations import Observations
 from ..progress import share_of_progress
@@ -35,7 +35,8 @@ class MapAccuracy:
 
     by_stations: dict[str, HeldOut]
     by_blocks: dict[str, HeldOut] = field(default_factory=dict)
-    """Empty where held-out stations are as remote as the map's cells."""
+    """Empty where held-out stations are as remote as the map's cells. A rival that is no
+    interpolator is left out, to save time."""
 
     @property
     def model(self) -> HeldOut:
@@ -50,6 +51,8 @@ class MapAccuracy:
 
         Stations cluster, so a held-out one usually has a neighbour that few cells have.
         """
+        if self.by_blocks and name not in self.by_blocks:
+            return np.nan
         errors, cells = self._errors(name), self.model.observations.cell_distances()
         tested = errors.drop_duplicates(["station", "distance"]).distance.to_numpy()
         # Bands hold equal shares of the cells, and are merged until each has stations enough.
@@ -87,22 +90,24 @@ def map_accuracy(
     If many cells are more remote than nearly all those stations, whole cities are held out too.
     """
     scored = _scored(observations, times)
+    beside = {"IDW": IDW(), **(rivals or {})}
+    quick = {name: rival for name, rival in beside.items() if isinstance(rival, Interpolator)}
 
-    def run(scheme: str, count: int) -> dict[str, HeldOut]:
+    def run(scheme: str, count: int, others: Mapping[str, Model]) -> dict[str, HeldOut]:
         labels = assign_folds(observations, scheme, count, seed=seed)
         ours = cross_validate(model, observations, labels, scored=scored)
         theirs = {
             name: cross_validate(rival, observations, labels, scored=np.isfinite(ours.predicted))
-            for name, rival in {"IDW": IDW(), **(rivals or {})}.items()
+            for name, rival in others.items()
         }
         return {THIS_MODEL: ours, **theirs}
 
     with share_of_progress(0, 2):
-        accuracy = MapAccuracy(run("stations", folds))
+        accuracy = MapAccuracy(run("stations", folds, beside))
     if accuracy.share_beyond_test(_NEARLY_ALL) < _MANY_CELLS:
         return accuracy
     with share_of_progress(1, 2):
-        return replace(accuracy, by_blocks=run("blocks", min(folds, _BLOCK_FOLDS)))
+        return replace(accuracy, by_blocks=run("blocks", min(folds, _BLOCK_FOLDS), quick))
 
 
 def beside_idw(

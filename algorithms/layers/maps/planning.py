@@ -120,7 +120,8 @@ def _times(job: Job, study: Study, names: Sequence[str]) -> Times | None:
     start, end = _limit(job, "START"), _limit(job, "END")
     if start and end and start[0] >= end[1]:
         raise AirshedError("START is after END.")
-    times = study.catalogue.periods(kind, names)
+    # Months of no stated year cannot be placed among the rasters' dates, only matched by month.
+    times = study.catalogue.periods(kind, [] if tables.lacks_year(training.time) else names)
     source = "rasters" if len(times) else "stations"
     if source == "stations" and start and end:
         first, last = periods.ordinal(np.array([start[0], end[1] - np.timedelta64(1, "s")]), kind)

@@ -37,6 +37,14 @@ def test_a_stations_cell_has_its_fitted_value(study, tmp_path):
     np.testing.assert_allclose(read_layer(cells["OUTPUT"])["map"], expected, rtol=1e-4)
 
 
+def test_months_written_as_numbers_take_the_rasters_year(study, tmp_path):
+    table = pd.read_csv(study["INPUT"])
+    table.assign(month=table.month.str[5:].astype(int)).to_csv(tmp_path / "numbers.csv")
+    values, labels = mapped(study, tmp_path, INPUT=tmp_path / "numbers.csv")
+    assert labels == MONTHS[:3]
+    assert np.array_equal(values, mapped(study, tmp_path)[0])
+
+
 def test_tiles_change_nothing(study, tmp_path, monkeypatch):
     whole, _ = mapped(study, tmp_path, "gwr")
     monkeypatch.setattr(tiles, "TILE_SIDE", 16)
