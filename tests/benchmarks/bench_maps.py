@@ -36,29 +36,17 @@ def shandong():
     return daily("shandong-2014", "stations.csv", PREDICTORS="aod;ndvi;wind", **MAP, **WRITTEN)
 
 
-@benchmark("`map` with its validation: Shandong, 31,540 rows", seconds=60, qgis=True)
-def map_shandong(seed):
-    return race("map", **shandong())
-
-
-@benchmark("`map` with its validation: China, 1,408 stations × 13", seconds=60, qgis=True)
-def map_china(seed):
-    stations = data_path("china-2017/stations.csv")
-    predictors = ";".join(pd.read_csv(stations).columns[4:])
-    return race("map", INPUT=stations, PREDICTORS=predictors, **WRITTEN)
-
-
-@benchmark("`map` with its validation: US south-east, 11,404 rows, 30 maps", qgis=True)
+@benchmark("`map` with its validation, us-southeast (11,404 rows, 30 maps)", qgis=True)
 def map_southeast(seed):
     return race("map", **daily("us-southeast", "stations.csv", **MAP, **WRITTEN))
 
 
-@benchmark("`gwr` for each of 365 days, a map and its validation: Shandong", qgis=True)
+@benchmark("`gwr`, shandong-2014: 365 daily fits, a map and its validation", qgis=True)
 def gwr_shandong(seed):
     return race("gwr", **shandong())
 
 
-@benchmark("`gwr`, 30 maps and their validation: US south-east, one month", qgis=True)
+@benchmark("`gwr`, us-southeast: one month, 30 maps and their validation", qgis=True)
 def gwr_southeast(seed):
     return race("gwr", **daily("us-southeast", "stations_2004-06.csv", **MAP, **WRITTEN))
 

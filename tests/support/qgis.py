@@ -4,6 +4,8 @@ import atexit
 import functools
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -114,6 +116,18 @@ def run_process(name, **parameters):
     results = Results(answer["results"])
     results.log = "\n".join(line for lines in answer["log"].values() for line in lines)
     return results
+
+
+def run_page(page, folder):
+    """Run a page's shell examples that call `qgis_process`, in a folder."""
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    examples = [block for block in blocks if "qgis_process run" in block]
+    assert examples
+    ours = f'qgis_process() {{ {shlex.quote(qgis_process())} "$@"; }}'
+    command = ["bash", "-ec", "\n".join([ours, *examples])]
+    environment = {**os.environ, **profile()}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def read_layer(layer):
