@@ -125,8 +125,8 @@ class _Filler:
             "weight": weights.sum(),
             "squares": weights @ errors**2,
             "errors": weights @ errors,
-            "sum": weights @ result.hidden,
-            "sum_of_squares": weights @ result.hidden**2,
+            "sum": float(weights @ result.hidden),
+            "sum_of_squares": float(weights @ result.hidden**2),
         }
         stride = len(errors) * len(self.dates.each) // _PAIRS_TO_PLOT + 1
         self.pairs[band] = np.array([result.hidden[::stride], result.guessed[::stride]])

@@ -26,6 +26,7 @@ _DELIMITERS = ("\t", ";", ",", "|")
 _TOP_ROWS = 60
 _HEADER_SHARE = 0.65
 _MANY_COLUMNS = 200
+_LONG_LINE = 1_000
 _CELLS_AT_ONCE = 2_000_000
 _DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d{4,},\d+|[\d.]+,(\d\d?|\d{4,}))")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
@@ -35,7 +36,8 @@ _NUMBER = re.compile(r"[-+]?[\d.,]+")
 class Skim:
     """Saves time in a wide file whose header starts with `leading`.
 
-    A row is read past those columns only if its cell in the last of them is wanted.
+    Of the rows whose cell in the last of those is not wanted, only the first of each kind is read.
+    The table's index then counts the rows of the file.
     """
 
     leading: tuple[str, ...]
@@ -71,6 +73,7 @@ def read_table(path: str | Path, encoding: str = "utf-8", skim: Skim | None = No
             f"{path.name} cannot be read as a table: {str(error).strip()}"
         ) from error
     table = _under_header(cells, path.name)
+    table = table if skim else table.reset_index(drop=True)
     table.attrs = cells.attrs
     return table
 
@@ -92,6 +95,8 @@ def _text_cells(path: Path, encoding: str, skim: Skim | None) -> pd.DataFrame:
             text.seek(0)
         start = text.tell()
         lines = list(islice(iter(text.readline, ""), _TOP_ROWS))
+        if len(lines) == _TOP_ROWS and min(map(len, lines[_TOP_ROWS // 4 :])) > _LONG_LINE:
+            del lines[_TOP_ROWS // 3 :]  # Such lines are no title, and are slow to try.
         present = [each for each in _DELIMITERS if any(each in line for line in lines)] or [","]
         delimiter = max(present, key=lambda each: _agreement(_rows(lines, each)[0]))
         rows, first_lines = _rows(lines, delimiter)
@@ -115,18 +120,21 @@ def _text_cells(path: Path, encoding: str, skim: Skim | None) -> pd.DataFrame:
 
 def _wide_body(lines: Iterable[str], delimiter: str) -> pd.DataFrame:
     """pandas pays by the column, and a wide file has one for each station."""
-    rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-    cells = np.full((len(rows), max(map(len, rows))), np.nan, dtype=object)
-    for padded, row in zip(cells, rows):
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows = {number: row for number, row in enumerate(reader) if row}
+    cells = np.full((len(rows), max(map(len, rows.values()))), np.nan, dtype=object)
+    for padded, row in zip(cells, rows.values()):
         padded[: len(row)] = [cell or np.nan for cell in row]
-    return pd.DataFrame(cells, dtype=object)
+    return pd.DataFrame(cells, index=list(rows), dtype=object)
 
 
 def _skimmed(text: TextIO, delimiter: str, skim: Skim) -> Iterator[str]:
     yield text.readline()
+    seen = set()
     for line in text:
-        leading = line.split(delimiter, len(skim.leading))[: len(skim.leading)]
-        yield line if '"' in line or skim.wants(leading[-1]) else delimiter.join(leading)
+        label = line.split(delimiter, len(skim.leading))[: len(skim.leading)][-1]
+        yield line if '"' in line or label not in seen or skim.wants(label) else ""
+        seen.add(label)
 
 
 def _body(text: TextIO, delimiter: str, width: int) -> pd.DataFrame:
@@ -183,7 +191,7 @@ def _under_header(cells: pd.DataFrame, file_name: str) -> pd.DataFrame:
     ]
     if all(_NUMBER.fullmatch(name) for name in names if name):
         raise AirshedError(f"{file_name} has no header. Add a first row that names the columns.")
-    body = cells.iloc[1:].reset_index(drop=True)
+    body = cells.iloc[1:].set_axis(cells.index[1:] - cells.index[0] - 1, axis=0)
     last = max(index for index, name in enumerate(names) if name)
     kept = [index for index, name in enumerate(names) if name or body.iloc[:, index].notna().any()]
     if kept[-1] > last:

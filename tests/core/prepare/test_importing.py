@@ -103,6 +103,15 @@ def test_eea_hours_are_averaged_to_meet_daily_samplers(imported):
     assert rows(result) == [["A", "2020-01-01", 10], ["B", "2020-01-01", 7]]
 
 
+def test_a_fault_in_a_national_file_is_named_by_its_own_row(imported):
+    header = "date,hour,type," + ",".join(f"{1001 + number}A" for number in range(300))
+    lines = [f"20200101,{h},{kind}{',7' * 300}" for h in range(3) for kind in ("AQI", "PM2.5")]
+    with pytest.raises(AirshedError, match="They have: aqi, pm25"):
+        imported(" | ".join([header, *lines]), pollutants=["no2"])
+    with pytest.raises(AirshedError, match="'1300A' has '7x' in row 6"):
+        imported(" | ".join([header, *lines]) + "x")
+
+
 def test_one_name_in_two_towns_is_two_stations(imported):
     table = imported(
         "location,lon,lat,date,pm25 | Centre,8,50,2020-01-01,1 | Centre,9,50,2020-01-01,2 | "
