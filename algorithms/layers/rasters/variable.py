@@ -13,6 +13,7 @@ import numpy as np
 from ....core import periods
 from ....core.arrays import Times
 from ....core.errors import AirshedError
+from ....core.tables import lacks_year
 from .bands import Band
 from .grid import Grid
 
@@ -110,7 +111,7 @@ class Variable:
         if np.isnat(time):
             return ()
         start = periods.start_of(np.array([time]), kind)
-        if _lacks_year(start[0]) != _lacks_year(self.starts[0]):
+        if lacks_year(start) != lacks_year(self.starts[:1]):
             same_month = _month_of(self.starts) == _month_of(start)
             return tuple((int(index), 1.0) for index in np.flatnonzero(same_month))
         return self.within(start[0], periods.shift(start, kind)[0])
@@ -199,10 +200,6 @@ def _ends(starts: Times, kind: str) -> Times:
     if not (is_modis or is_regular):
         return ends
     return np.asarray(starts + np.append(np.where(gaps / step <= 1.2, gaps, step), step))
-
-
-def _lacks_year(time: np.datetime64) -> bool:
-    return bool(time.astype("datetime64[Y]") == np.datetime64(str(periods.UNSTATED_YEAR)))
 
 
 def _month_of(times: Times) -> Times:
