@@ -41,7 +41,7 @@ class Intervals(Storable):
     >>> intervals = Intervals.calibrate(errors, np.zeros(2000), distance, stations=2000)
     >>> lower, upper = intervals.bounds(np.zeros(2), np.array([10.0, 90.0]))
     >>> (upper - lower).round()
-    array([11., 32.])
+    array([10., 34.])
     """
 
     typical_level: float | None

@@ -74,10 +74,9 @@ def zone_report(
         Text(_verdict(together, table, limits, measure, weighting)),
         Text(_EXPECTED if "upper" in table else _SMOOTH_MAP),
     ]
-    total = Table("All zones together", together, "Where zones overlap, the overlap counts twice.")
     sections: dict[str, Sequence[Exhibit]] = {
         "": opening,
-        "Exposure": [total, ranking, by_zone],
+        "Exposure": [*_totals(together, limits), ranking, by_zone],
         "Notes": _notes(limits, remarks),
     }
     return Report("Exposure", sections, f"{len(names):,} zones")
@@ -105,11 +104,23 @@ def address_report(
     return Report("Exposure at addresses", {"": shown, "Notes": _notes(limits, remarks)})
 
 
+def _totals(together: pd.DataFrame, limits: list[Limit]) -> list[Exhibit]:
+    counts = [name for name in together if name.removeprefix("expected_").startswith(_ADDED_UP)]
+    caption = "Where zones overlap, the overlap counts twice."
+    shown: list[Exhibit] = [Table("All zones together", together.drop(columns=counts), caption)]
+    for limit, suffix in zip(limits, suffixes(limits)):
+        wanted = (f"{kind}{name}" for name in _ADDED_UP for kind in ("", "expected_"))
+        own = {name: together[name + suffix] for name in wanted if name + suffix in together}
+        frame = pd.DataFrame({"period": together["period"], **own})
+        shown.append(Table(f"Above {limit.describe()}", frame.round(), "Areas are in km²."))
+    return shown
+
+
 def _verdict(
     together: pd.DataFrame, table: pd.DataFrame, limits: list[Limit], measure: str, weighting: str
 ) -> str:
     worst = together.loc[together[measure].fillna(-np.inf).idxmax()]
-    when = "" if worst["period"] == "all" else f" in {worst['period']}"
+    when = "" if worst["period"] == "all" else f" for {worst['period']}"
     when += ", the worst period," * (len(together) > 1)
     said = f"The {weighting}{when} is {worst[measure]:.1f}."
     counted, unit = ("people_above", "people") if measure == "pop_mean" else ("area_above", "km²")
