@@ -22,6 +22,7 @@ BRACKET = np.array([0.8, 1.0, 1.25])
 """The multiples of a good guess at the bandwidth that a close look starts from."""
 
 _RUNG_RATIO = 1.5
+_ENOUGH_ROWS = 8_000
 _SCAN_ROWS = 400
 _SCAN_SITES_KEPT = 96
 # The buffered criterion costs three times the others, and its last digits mean nothing.
@@ -80,7 +81,7 @@ class Search:
         start = self.ladder.allowed(centre * BRACKET)
         others = scan.bandwidths[good]
         start = np.union1d(start, others[(others < start[0] / 1.2) | (others > 1.2 * start[-1])])
-        return scan, self.refine(start, self.sample(self.affordable(scan.best or start[-1])))
+        return scan, self.refine(start, self.sample(self.affordable(start[-1])))
 
     def scan(self, rows: Integers, every: int = 1) -> Curve:
         """Rough scores of the rungs, or of `every` so many, from a sample of rows."""
@@ -103,7 +104,9 @@ class Search:
         if self.criterion == "buffered":
             return _BUFFERED_ROWS
         sites, kernel = self.regression.sites_for(bandwidth), self.regression.kernel
-        return max(self.pairs / max(sites_met(sites, kernel, bandwidth), 200), 8_000)
+        if sites.share < 1:
+            return _ENOUGH_ROWS
+        return max(self.pairs / max(sites_met(sites, kernel, bandwidth), 200), _ENOUGH_ROWS)
 
     def scan_sample(self, size: int) -> Integers:
         """`size` rows for a scan, or somewhat more of a large table."""

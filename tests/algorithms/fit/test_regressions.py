@@ -77,7 +77,10 @@ def test_without_a_map_the_criterion_is_the_methods_own(name, criterion):
 
 
 def test_stepwise_and_the_ratio_reach_their_models():
-    assert "'ID' was left out" in run("ols", **georgia(["PctRural", "ID"]), STEPWISE=True).log
+    assert (
+        "'AreaKey' was left out"
+        in run("ols", **georgia(["PctRural", "AreaKey"]), STEPWISE=True).log
+    )
     june = data_path("us-southeast/stations_2004-06.csv")
     results = run("gtwr", **JUNE, INPUT=june, RATIO=150, BANDWIDTH=60)
     assert (results["RATIO"], results["BANDWIDTH"]) == (150, 60)
