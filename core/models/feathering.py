@@ -1,7 +1,7 @@
 """No seam at the edge of a cloud.
 
 A model's answer jumps where a predictor goes missing. So inside a gap it is also asked with the
-predictor carried in from the gap's edge, and that answer fades out with the distance from the edge.
+predictor carried in from the gap's edge, and that answer fades out over about 20 cells.
 Cells that have the predictor are left exactly as they are.
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt, gaussian_filter
+from scipy.ndimage import gaussian_filter
 
 from ..arrays import Floats
 from ..observations import Observations
@@ -19,7 +19,7 @@ from ..observations import Observations
 MARGIN = 24
 """The cells that `feather` needs on every side, for a result that does not depend on the tiling."""
 
-_FADE_CELLS = 20
+_SHARE_FOR_FULL_WEIGHT = 0.25
 _WIDTHS = (1.0, 3.0, 8.0)
 _FLAGS = ("outside",)
 
@@ -38,14 +38,15 @@ def feather(grid: Floats) -> Feather:
     inner = (slice(MARGIN, -MARGIN),) * 2
     if not known.any():
         return Feather(grid[inner].ravel(), np.zeros(grid[inner].size))
-    # A sum of Gaussians like an inverse power: the nearest cells rule, but the reach is long.
     sums, shares = (
-        sum(gaussian_filter(each, width, truncate=3.0)[inner] / width**3 for width in _WIDTHS)
+        [gaussian_filter(each, width, truncate=3.0)[inner] for width in _WIDTHS]
         for each in (np.where(known, grid, 0.0), known.astype(float))
     )
-    depth = np.minimum(distance_transform_edt(~known)[inner] / _FADE_CELLS, 1.0)
-    weights = np.where(known[inner], 0.0, 1 - depth**2 * (3 - 2 * depth))
-    return Feather(np.ravel(sums / np.where(weights > 0, shares, np.nan)), weights.ravel())
+    # By the share of clear cells around, not by distance, or one clear cell would grow into a disc.
+    weights = np.where(known[inner], 0.0, np.minimum(shares[-1] / _SHARE_FOR_FULL_WEIGHT, 1.0))
+    # A sum of Gaussians like an inverse power: the nearest cells rule, but the reach is long.
+    total, share = (np.tensordot(np.power(_WIDTHS, -3), each, 1) for each in (sums, shares))
+    return Feather(np.ravel(total / np.where(weights > 0, share, np.nan)), weights.ravel())
 
 
 def feathered(

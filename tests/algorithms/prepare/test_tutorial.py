@@ -1,25 +1,12 @@
-import os
-import re
-import shlex
-import subprocess
-
 import numpy as np
 
-from support import ROOT
 from support.downloads import write_downloads
-from support.qgis import profile, qgis_process, read_layer, read_raster
+from support.qgis import read_layer, read_raster, run_page
 
 
 def test_the_tutorials_commands_make_a_map_close_to_the_truth(tmp_path):
     truth = write_downloads(tmp_path / "downloads")
-    page = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
-    blocks = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
-    for line in blocks.replace("\\\n", "").splitlines():
-        command, environment = [qgis_process(), *shlex.split(line)[1:]], {**os.environ, **profile()}
-        done = subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
+    run_page("docs/tutorial.md", tmp_path)
     assert read_layer(tmp_path / "stations.gpkg")["count"].between(18, 24).all()
     mapped, labels = read_raster(tmp_path / "pm25.tif")
     assert labels == [f"2023-03-{day:02}" for day in range(1, 11)]

@@ -18,9 +18,13 @@ def test_the_seam_goes_and_clear_cells_stay():
     plain = ask(cells)["predicted"].reshape(112, 112)
     smooth = feathered(ask, cells, {"aod": feather(CLOUDY)})["predicted"].reshape(112, 112)
     assert np.abs(np.diff(plain)).max() > 15
-    assert np.abs(np.diff(smooth)).max() < 1.5
+    assert np.abs(np.diff(smooth)).max() < 2.5
     assert np.array_equal(smooth[~CLOUD[INNER]], plain[~CLOUD[INNER]])
     assert smooth[56, 56] == 10
+
+
+def test_one_clear_cell_does_not_grow():
+    assert feather(np.where((ROW == 80) & (COLUMN == 80), 1.0, np.nan)).weights.max() < 0.02
 
 
 def test_the_tiling_changes_nothing():
