@@ -14,7 +14,9 @@ from qgis.core import (
     QgsProcessingFeedback,
     QgsProcessingOutputNumber,
 )
+from qgis.PyQt.QtGui import QIcon
 
+from ..core import resources
 from ..core.errors import AirshedError, CancelledError
 from ..core.progress import watched_by
 from .job import Job
@@ -58,6 +60,12 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def group(self) -> str:
         return GROUPS[self.groupId()]
+
+    def svgIconPath(self) -> str:
+        return str(resources.FOLDER / "icon.svg")
+
+    def icon(self) -> QIcon:
+        return QIcon(self.svgIconPath())
 
     def help_paragraphs(self) -> list[str]:
         return [

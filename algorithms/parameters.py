@@ -112,11 +112,12 @@ def field(
     *,
     optional: bool = False,
     many: bool = False,
+    default: str | None = None,
     hint: str = "",
 ) -> Parameter:
     """A field of any type, since QGIS reads a CSV's numbers and dates as text."""
     parameter = QgsProcessingParameterField(
-        name, label, parentLayerParameterName=of, allowMultiple=many, optional=optional
+        name, label, default, parentLayerParameterName=of, allowMultiple=many, optional=optional
     )
     return _hinted(parameter, hint)
 

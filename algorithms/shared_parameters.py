@@ -69,7 +69,13 @@ def study(*, predictors: bool = True, target: bool = True) -> list[Parameter]:
     )
     return [
         p.source("INPUT", "Stations", hint="Points, polygons, or a table with coordinates."),
-        p.field("TARGET", "Measured field", optional=not target, hint="PM2.5, or any other."),
+        p.field(
+            "TARGET",
+            "Measured field",
+            optional=not target,
+            default="pm25" if target else None,
+            hint="PM2.5, or any other.",
+        ),
         p.field("DATE", "Date field", optional=True),
         *([predictors_field, *rasters(), *p.advanced(steps)] if predictors else []),
         *p.advanced(

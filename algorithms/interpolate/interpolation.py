@@ -33,6 +33,7 @@ class InterpolationAlgorithm(ModelAlgorithm):
             "TARGET",
             "Measured fields",
             many=True,
+            default="pm25",
             hint="The first gives the map and the model. Each gets a raster in the folder.",
         )
         return [targets if x.name() == "TARGET" else x for x in super().input_parameters()]

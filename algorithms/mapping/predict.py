@@ -44,18 +44,26 @@ class Predict(Algorithm):
             *shared.map_extras(),
             p.raster_output("STANDARD_ERROR", "Standard error (kriging)", by_default=False),
             shared.coefficients_output(),
-            p.layer_output("OUTPUT", "Predictions at the points", by_default=False),
+            p.layer_output("OUTPUT", "Predictions at the points"),
         ]
 
     def execute(self, job: Job) -> None:
-        if job.has("POINTS") != job.has("OUTPUT"):
-            raise AirshedError("POINTS and OUTPUT go together: give both, or neither.")
+        if job.has("POINTS") and not job.has("OUTPUT"):
+            raise AirshedError("POINTS needs an OUTPUT to write the predictions to.")
         if not job.has("POINTS") and not layers.maps.is_wanted(job):
             raise AirshedError("There is nothing to do. Ask for a MAP, or give POINTS and OUTPUT.")
         study, saved = layers.study.of_model(job)
         if job.has("POINTS"):
             job.phase("Predicting at the points", 0, 20)
             _predict_points(job, study, saved)
+            # The dialog asks for a temporary map unless it is told not to.
+            if (
+                job.value("MAP") == "TEMPORARY_OUTPUT"
+                and saved.needs()
+                and not study.catalogue.names
+            ):
+                job.info("There are no rasters, so no map was drawn.")
+                return
         if layers.maps.is_wanted(job):
             plan, _ = layers.maps.plan(job, study, saved.needs())
             job.phase("Drawing the map", 20 * job.has("POINTS"), 100)

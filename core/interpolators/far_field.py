@@ -21,8 +21,13 @@ from .distances import for_each_block, site_terms, squared_distances
 Kernel = Callable[[Floats], Floats]
 """Of squared distances, which it may overwrite."""
 
+FEWEST_SITES = 80
+NOTE = (
+    "On a large grid, distant stations may be summed as a polynomial, which agrees with the exact "
+    "sum to about six digits."
+)
+
 _FEWEST_PLACES = 20_000
-_FEWEST_SITES = 80
 _PLACES_PER_BOX = (1_000, 8_000)
 _BALANCE = 16.0
 _VALUES_AT_ONCE = 2_000_000
@@ -120,7 +125,7 @@ def for_each_kernel_block(
     expansion: Expansion | None,
 ) -> None:
     """Call `work`, from several threads, on blocks that cover the places."""
-    is_worth_it = len(coords) >= _FEWEST_PLACES and len(sites) >= _FEWEST_SITES
+    is_worth_it = len(coords) >= _FEWEST_PLACES and len(sites) >= FEWEST_SITES
     if not (expansion and is_worth_it and (chart := _Chart.of(coords))):
         for_each_block(lambda rows, u: work(Block(rows, kernel(u).T)), coords, sites, unit)
         return

@@ -14,6 +14,7 @@ from ..errors import AirshedError
 from ..models.shape import Model, Summary
 from ..observations import Observations, geometry
 from ..progress import checkpoint
+from . import far_field
 from .readings import NO_PERIOD, Readings
 
 MAX_NEIGHBOURS = 500
@@ -120,6 +121,9 @@ class Interpolator(Model):
             self._readings.times
         ):
             summary.notes.append("A period without stations gets the mean of all the readings.")
+        is_mapped = self.observations_.domain is not None
+        if is_mapped and self._readings.counts.max() >= far_field.FEWEST_SITES:
+            summary.notes.append(far_field.NOTE)
         self._describe(summary)
         return summary
 

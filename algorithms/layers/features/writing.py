@@ -27,7 +27,9 @@ from ....core.errors import AirshedError
 from ...job import Job
 from .table import Features, unused
 
+_SHAPEFILE = (".shp", ".dbf")
 _SHAPEFILE_NAME_BYTES = 10
+_SHAPEFILE_TEXT_BYTES = 254
 _SHAPEFILE_FIELDS = 255
 _ROWS_PER_BATCH = 10_000
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]*(e[+-]?\d+)?$)", re.IGNORECASE)
@@ -43,6 +45,10 @@ def write(job: Job, name: str, features: Features) -> tuple[str, dict[str, str]]
     for column, field_name in names.items():
         field = QgsField(features.fields.get(column) or _field_for(features.frame[column]))
         field.setName(field_name)
+        if suffix in _SHAPEFILE and not (
+            field.length() or field.isNumeric() or field.isDateOrTime()
+        ):
+            field.setLength(_SHAPEFILE_TEXT_BYTES)
         fields.append(field)
     crs = QgsCoordinateReferenceSystem.fromWkt(features.crs or "")
     sink, source = job.algorithm.parameterAsSink(
@@ -62,7 +68,7 @@ def write(job: Job, name: str, features: Features) -> tuple[str, dict[str, str]]
 
 def _field_names(frame: pd.DataFrame, suffix: str) -> dict[str, str]:
     taken: set[str] = set()
-    if suffix in (".shp", ".dbf"):
+    if suffix in _SHAPEFILE:
         if frame.shape[1] > _SHAPEFILE_FIELDS:
             raise AirshedError(
                 f"A Shapefile cannot hold {frame.shape[1]} fields. Use a GeoPackage."
