@@ -127,7 +127,7 @@ def test_days_with_three_stations_or_none_are_mapped_with_wider_intervals():
 
 
 def test_without_scikit_learn_it_works_and_says_so(monkeypatch):
-    for module in ("sklearn", "sklearn.ensemble", "xgboost"):
+    for module in ("sklearn", "sklearn.tree", "xgboost"):
         monkeypatch.setitem(sys.modules, module, None)
     rows = air(60, 1)
     summary = Automatic().fit(rows).summary()
