@@ -135,7 +135,7 @@ def of_model(job: Job) -> tuple[Study, ModelFile]:
     places = Places.of(rows.coords, saved.planar_crs)
     points = Features(pd.DataFrame(), places.crs, xy=np.column_stack([places.x, places.y]))
     catalogue = covariates.open_catalogue(job, saved.raster_scales)
-    table = _as_features(rows, points)
+    table = _as_features(rows, points).with_columns({"input_row": saved.training.row + 1})
     scales = covariates.raster_scales(job) or saved.raster_scales
     return Study(
         rows, table, saved.intake, saved.planar_crs, places.crs, catalogue, scales=scales

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -125,11 +126,16 @@ class Observations(Storable):
         """Predictions as users get them: never negative for a concentration."""
         return np.maximum(predicted, 0.0) if self.non_negative else predicted
 
-    def cell_distances(self) -> Floats:
-        """How far a sample of the map's cells lie from the nearest station.
+    def for_mapping(self) -> Observations:
+        """With a `domain`, which tells a method that it will be used where there is no station.
 
-        With no `domain`, the cells are taken to fill the stations' convex hull.
+        If there was none, the cells are taken to fill the stations' convex hull.
         """
-        sites, _ = geometry.distinct(self.coords)
-        cells = geometry.lattice_within(sites) if self.domain is None else self.domain
-        return geometry.nearest_distance(cells, sites)
+        if self.domain is not None:
+            return self
+        return replace(self, domain=geometry.lattice_within(geometry.distinct(self.coords)[0]))
+
+    def cell_distances(self) -> Floats:
+        """How far a sample of the map's cells lie from the nearest station."""
+        cells: Any = self.for_mapping().domain
+        return geometry.nearest_distance(cells, geometry.distinct(self.coords)[0])

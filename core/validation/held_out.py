@@ -69,7 +69,7 @@ def cross_validate(
     wanted = np.ones(len(labels), dtype=bool) if scored is None else scored
 
     def predict_fold(fold: int) -> dict[str, Floats]:
-        training = observations.take(labels != fold)
+        training = observations.take(labels != fold).for_mapping()
         places = observations.take((labels == fold) & wanted).as_places()
         try:
             return ModelFile(model.clone().fit(training), training).predictions(places)

@@ -33,6 +33,14 @@ def test_held_out_ols_is_a_plain_loop_of_least_squares():
         np.testing.assert_allclose(held_out.predicted[out], design[out] @ coefficients)
 
 
+def test_a_lag_leaves_the_own_station_out_in_validation():
+    rows = network(40, 1, periods=4).observations()
+    own, others = (assemble(OLS(), [Lag(own_station=flag)]) for flag in (True, False))
+    assert np.array_equal(
+        cross_validate(own, rows).predicted, cross_validate(others, rows).predicted
+    )
+
+
 def test_scores_match_scikit_learn():
     from sklearn import metrics
 
