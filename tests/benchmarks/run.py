@@ -9,6 +9,7 @@ import importlib
 import json
 import os
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -23,6 +24,7 @@ import support  # noqa: E402, F401
 
 SECONDS_OF_REPEATS = 3.0
 MOST_REPEATS = 7
+SECONDS_FOR_A_PEER = 150
 
 
 def timed(call):
@@ -35,6 +37,20 @@ def timed(call):
         if isinstance(result, OwnTime):
             times[-1], result = result.seconds, result.result
     return min(times), result
+
+
+def timed_or_stopped(call):
+    def stop(*_):
+        raise TimeoutError
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(SECONDS_FOR_A_PEER)
+    try:
+        return timed(call)
+    except TimeoutError:
+        return SECONDS_FOR_A_PEER, None
+    finally:
+        signal.alarm(0)
 
 
 def peak_gigabytes():
@@ -50,9 +66,13 @@ def measure(module, seed, index):
     seconds, ours = timed(race.ours)
     gigabytes, results, beside, targets, met = peak_gigabytes(), [ours], ["", ""], [], []
     if race.peer:
-        peer_seconds, theirs = timed(race.peer)
+        peer_seconds, theirs = timed_or_stopped(race.peer)
         results.append(theirs)
-        beside = [f"{race.peer_name} {peer_seconds:.3g}", f"{peer_seconds / seconds:.3g}×"]
+        over = "over " * (theirs is None)
+        beside = [
+            f"{race.peer_name} {over}{peer_seconds:.3g}",
+            f"{over}{peer_seconds / seconds:.3g}×",
+        ]
     if benchmark.speedup:
         targets.append(f"{benchmark.speedup:g}×")
         met.append(peer_seconds / seconds >= benchmark.speedup)
@@ -64,7 +84,7 @@ def measure(module, seed, index):
             targets.append(f"{limit:g} {unit}")
             met.append(value <= limit)
     target = ", ".join(targets) + (": met" if all(met) else ": MISSED") * bool(met)
-    remark = race.remark(*results) if race.remark else ""
+    remark = race.remark(*results) if race.remark and results[-1] is not None else ""
     return [benchmark.title, f"{seconds:.3g}", f"{gigabytes:.2f}", *beside, target, remark]
 
 

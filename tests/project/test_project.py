@@ -1,0 +1,66 @@
+"""The layout's rules, the packages, and the examples in the docs."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from support import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module or ""
+
+
+def test_the_core_knows_nothing_of_qgis_or_gdal():
+    found = {name.split(".")[0] for path in ROOT.glob("core/**/*.py") for name in imports(path)}
+    assert "numpy" in found
+    assert not found & {"qgis", "osgeo", "algorithms", "pickle"}
+
+
+def test_the_zip_holds_the_plugin_and_nothing_else(tmp_path):
+    subprocess.run([sys.executable, ROOT / ".ci/package.py", tmp_path / "a.zip"], check=True)
+    names = zipfile.ZipFile(tmp_path / "a.zip").namelist()
+    assert {"airshed/metadata.txt", "airshed/LICENSE", "airshed/resources/icon.svg"} <= set(names)
+    assert not [name for name in names if re.search(r"tests/|\.pyc$|/\.", name)]
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A folder with the wheel's contents, away from the checkout."""
+    source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
+    junk = shutil.ignore_patterns(".*", "build", "__pycache__", "*.egg-info")
+    shutil.copytree(ROOT, source, ignore=junk, dirs_exist_ok=True)
+    options = ["-q", "--no-deps", "--no-build-isolation", "--target", site]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, source], check=True)
+    return site
+
+
+def test_the_wheel_has_every_module_and_resource(installed):
+    patterns = ("core/**/*.py", "algorithms/**/*.py", "resources/**/*.*")
+    files = [path.relative_to(ROOT) for pattern in patterns for path in ROOT.glob(pattern)]
+    assert not [path for path in files if not (installed / "airshed" / path).exists()]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/contributing.md"])
+def test_a_pages_python_runs_on_the_wheel(page, installed):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    blocks = [b for b in re.findall(r"```python\n(.*?)```", text, re.S) if "from .." not in b]
+    assert blocks
+    subprocess.run([sys.executable, "-c", "\n".join(blocks)], cwd=installed, check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert not [link for link in links if not (page.parent / link).exists()]
