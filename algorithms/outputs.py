@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from qgis.core import (
     QgsMapLayer,
     QgsProcessingContext,
     QgsProcessingFeatureSourceDefinition,
+    QgsProcessingOutputLayerDefinition,
     QgsProviderRegistry,
 )
 
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     from .layers.features import Features
     from .layers.styles import RasterStyle, VectorStyle
 
-_STALE_SIDECARS = (".aux.xml", ".ovr")
+_STALE_SIDECARS = (".aux.xml", ".ovr", "-wal", "-shm")
 _CONVERSIONS = {"rasterDestination": "OutputLayer", "folderDestination": "FileOutput"}
 
 
@@ -86,8 +88,7 @@ class Outputs:
                 )
             taken[destination.resolve()] = f"also {name}"
             _check_writable(name, self._kind(name), destination)
-            if self._kind(name) != "sink":
-                self._destinations[name] = destination
+            self._destinations[name] = destination
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: Any) -> None:
@@ -101,22 +102,36 @@ class Outputs:
 
     def _publish(self) -> None:
         for name, features, style, title in self._layers:
-            source, fields = layers.features.write(self._job, name, features)
+            source, fields = self._write_layer(name, features)
             self._job.results[name] = source
             label = title or self._job.algorithm.parameterDefinition(name).description()
             self._styled.append(layers.styles.Styled(source, label, style, features, fields))
         self._layers.clear()
         for name, draft in self._drafts.items():
             destination = self._destinations[name]
-            for file in [draft] if draft.is_file() else filter(Path.is_file, draft.rglob("*")):
-                _put_in_place(file, destination / file.relative_to(draft))
+            for file in [*filter(Path.is_file, draft.parent.rglob("*"))]:
+                _put_in_place(file, destination.parent / file.relative_to(draft.parent))
             if destination.exists():
-                self._job.results[name] = str(destination)
+                self._job.results.setdefault(name, str(destination))
         context = self._job.context
         unwritten = [str(self._destinations[n]) for n in self._destinations.keys() - self._drafts]
         to_load = context.layersToLoadOnCompletion()
         if to_load.keys() & unwritten:
             context.setLayersToLoadOnCompletion({k: to_load[k] for k in to_load.keys() - unwritten})
+
+    def _write_layer(self, name: str, features: Features) -> tuple[str, dict[str, str]]:
+        """Gives the source that the layer will have, and the name of each column in it."""
+        job, given = self._job, self._job.parameters[name]
+        if (draft := self.path(name)) is None:
+            return layers.features.write(job, name, features, given)
+        redirected = QgsProcessingOutputLayerDefinition(str(draft))
+        redirected.createOptions = getattr(given, "createOptions", {})
+        source, fields = layers.features.write(job, name, features, redirected)
+        source = source.replace(str(draft), str(self._destinations[name]))
+        if project := getattr(given, "destinationProject", None):
+            details = QgsProcessingContext.LayerDetails(given.destinationName, project, name)
+            job.context.addLayerToLoadOnCompletion(source, details)
+        return source, fields
 
     def _kind(self, name: str) -> str:
         return str(self._job.algorithm.parameterDefinition(name).type())
@@ -128,8 +143,10 @@ class Outputs:
             conversion = _CONVERSIONS.get(self._kind(name), "FileOutput")
             return Path(self._job.read(name, conversion)).absolute()
         destination = str(self._job.value(name))
-        is_plain_file = destination != "TEMPORARY_OUTPUT" and ":" not in destination[2:]
-        return Path(destination).absolute() if is_plain_file else None
+        # Not a temporary layer, a table in a database, or rows to be appended.
+        is_plain_file = Path(destination).suffix and not re.search(r"\||..:", destination)
+        is_appended = getattr(self._job.parameters[name], "useRemapping", bool)()
+        return Path(destination).absolute() if is_plain_file and not is_appended else None
 
     def _input_files(self) -> Iterator[Path]:
         job = self._job
@@ -166,5 +183,7 @@ def _check_writable(name: str, kind: str, destination: Path) -> None:
 def _put_in_place(draft: Path, destination: Path) -> None:
     destination.parent.mkdir(parents=True, exist_ok=True)
     draft.replace(destination)
+    if destination.suffix.lower() == ".shp":
+        destination.with_suffix(".qix").unlink(missing_ok=True)
     for suffix in _STALE_SIDECARS:
         Path(f"{destination}{suffix}").unlink(missing_ok=True)

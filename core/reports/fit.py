@@ -50,7 +50,8 @@ def fit_report(
 
 _NOT_VALIDATED = (
     "The figures on this page are from the stations that the model was fitted on. For its error "
-    "where there is no station, ask for a map, or run Validate on the saved model."
+    "where there is no station, ask for a map with FOLDS above zero, or run Validate on the saved "
+    "model."
 )
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from qgis.core import QgsProcessingFeedback, QgsProject, QgsRasterLayer, QgsVectorLayer
 
+from airshed.algorithms.layers.features import writing
 from support.qgis import read_layer, read_raster, refusal, run
 
 
@@ -35,6 +36,19 @@ def test_a_cancelled_run_leaves_earlier_outputs_as_they_were(study, tmp_path, pe
     assert contents(tmp_path) == before
 
 
+def test_a_layer_that_fails_half_way_leaves_the_earlier_one(study, tmp_path, monkeypatch):
+    run("ols", **study, OUTPUT=tmp_path / "out.gpkg")
+    before, geometries = contents(tmp_path), writing._geometries
+
+    def disk_fills_up(batch):
+        yield from geometries(batch)[:50]
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(writing, "_geometries", disk_fills_up)
+    assert "No space" in refusal("gwr", **study, OUTPUT=tmp_path / "out.gpkg")
+    assert contents(tmp_path) == before
+
+
 def test_an_input_or_another_output_is_never_overwritten(study, tmp_path):
     stations = shutil.copy(study["INPUT"], tmp_path)
     assert "an input" in refusal("ols", **{**study, "INPUT": stations}, OUTPUT=stations)
@@ -59,14 +73,18 @@ def test_files_carry_their_styles(study, tmp_path):
     assert {"residual", "b_aod"} <= set(stations.listStylesInDatabase()[2])
 
 
-def test_temporary_outputs_enter_the_project_named_and_styled(study):
+@pytest.mark.parametrize("layer", ["TEMPORARY_OUTPUT", "out.gpkg", "out.shp"])
+def test_outputs_enter_the_project_named_and_styled(study, tmp_path, layer):
     import processing
 
     parameters = {name: str(value) for name, value in study.items()}
-    temporary = dict.fromkeys(("MAP", "OUTPUT"), "TEMPORARY_OUTPUT")
+    outputs = {
+        "MAP": "TEMPORARY_OUTPUT",
+        "OUTPUT": str(tmp_path / layer) if "." in layer else layer,
+    }
     project = QgsProject.instance()
     try:
-        processing.runAndLoadResults("airshed:gwr", {**parameters, **temporary, "FOLDS": 0})
+        processing.runAndLoadResults("airshed:gwr", {**parameters, **outputs, "FOLDS": 0})
         layers = {layer.name(): layer for layer in project.mapLayers().values()}
         assert layers["pm25"].renderer().type() == "singlebandpseudocolor"
         assert layers["pm25 residuals"].renderer().type() == "graduatedSymbol"

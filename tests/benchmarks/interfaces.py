@@ -11,13 +11,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
+from unittest import mock
+
+import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import qgis, sample
 
+from airshed.algorithms.job import Job  # isort: skip
 from airshed.core.models import ModelFile, StepsFile  # isort: skip
 from airshed.core.validation import cross_validate  # isort: skip
 
@@ -92,6 +95,15 @@ def seconds(call):
     return f"{time.perf_counter() - started:.3g}"
 
 
+def in_processing(name, parameters):
+    """Seconds, and the longest that a click on Cancel would have waited."""
+    looks = [time.perf_counter()]
+    with mock.patch.object(Job, "is_cancelled", lambda _: looks.append(time.perf_counter())):
+        qgis.run(name, **parameters)
+    looks.append(time.perf_counter())
+    return f"{looks[-1] - looks[0]:.3g}", f"{np.diff(sorted(looks)).max():.2f}"
+
+
 def on_command_line(name, parameters):
     """Seconds and peak gigabytes."""
     arguments = [f"--{key}={value}" for key, value in parameters.items()]
@@ -111,29 +123,19 @@ def main():
     parser.add_argument("only", nargs="*", help="the algorithms to run")
     parser.add_argument("--times", type=int, choices=(1, 10), default=1)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--quick", action="store_true", help="through qgis_process alone")
     options = parser.parse_args()
     qgis.start()
+    print("| algorithm | core, s | `processing.run`, s | cancel, s | `qgis_process`, s | GB |")
+    print("|---" + "|--:" * 5 + "|")
     with tempfile.TemporaryDirectory() as name:
-        folder, cell = Path(name), {1: 1_000, 10: 320}[options.times]
-        simulated = sample.write_sample(
-            folder, cell=cell, stations=390 * options.times, seed=options.seed
-        )
-        print(
-            "| algorithm | core, s | `processing.run`, s | `qgis_process`, s | GB "
-            "|\n|---|--:|--:|--:|--:|"
-        )
+        folder, cell, stations = Path(name), {1: 1_000, 10: 320}[options.times], 390 * options.times
+        simulated = sample.write_sample(folder, cell=cell, stations=stations, seed=options.seed)
         for title, algorithm, parameters in runs(simulated, folder):
-            if options.only and algorithm not in options.only:
-                continue
-            command_line, inside = on_command_line(algorithm, parameters), ["", ""]
-            if not options.quick:
+            if not options.only or algorithm in options.only:
+                command_line = on_command_line(algorithm, parameters)
                 call = core_call(algorithm, parameters, folder)
-                inside = [
-                    seconds(call) if call else "",
-                    seconds(partial(qgis.run, algorithm, **parameters)),
-                ]
-            print(f"| {' | '.join([title, *inside, *command_line])} |", flush=True)
+                inside = [seconds(call) if call else "", *in_processing(algorithm, parameters)]
+                print(f"| {' | '.join([title, *inside, *command_line])} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from qgis.core import (
 from qgis.PyQt import QtCore
 
 from ....core.errors import AirshedError
+from ....core.progress import checkpoint
 from ...job import Job
 from .table import Features, unused
 
@@ -35,7 +36,7 @@ _ROWS_PER_BATCH = 10_000
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]*(e[+-]?\d+)?$)", re.IGNORECASE)
 
 
-def write(job: Job, name: str, features: Features) -> tuple[str, dict[str, str]]:
+def write(job: Job, name: str, features: Features, destination: Any) -> tuple[str, dict[str, str]]:
     """Write every row. Gives the layer's source, and the name that each column has in it."""
     suffix = Path(str(job.value(name))).suffix.lower()
     names = _field_names(features.frame, suffix)
@@ -52,10 +53,11 @@ def write(job: Job, name: str, features: Features) -> tuple[str, dict[str, str]]
         fields.append(field)
     crs = QgsCoordinateReferenceSystem.fromWkt(features.crs or "")
     sink, source = job.algorithm.parameterAsSink(
-        job.parameters, name, job.context, fields, _geometry_type(features), crs
+        {name: destination}, name, job.context, fields, _geometry_type(features), crs
     )
     feature = QgsFeature(fields)
     for start in range(0, len(features), _ROWS_PER_BATCH):
+        checkpoint()
         batch = features.take(np.arange(start, min(start + _ROWS_PER_BATCH, len(features))))
         columns = [_values(batch.frame[column], suffix) for column in names]
         for attributes, geometry in zip(zip(*columns), _geometries(batch)):
