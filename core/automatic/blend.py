@@ -26,7 +26,10 @@ def site_folds(sites: Floats, spacing: float, seed: int) -> Integers:
     places, place = geometry.distinct(sites)
     tree = linkage(places, "complete")
     cluster = fcluster(tree, 2 * spacing, "distance")
-    if cluster.max() < _FEWEST_CLUSTERS:
+    if len(places) <= _FEWEST_CLUSTERS:
+        # Asked for as many clusters as points, older versions of SciPy give too few.
+        cluster = np.arange(len(places)) + 1
+    elif cluster.max() < _FEWEST_CLUSTERS:
         cluster = fcluster(tree, _FEWEST_CLUSTERS, "maxclust")
     groups = (place, cluster[place] - 1)
     return np.array([rng.permutation(group.max() + 1)[group] % _FOLDS for group in groups])
