@@ -6,7 +6,6 @@ Each run writes its report and its main layer. Run it in QGIS's Python, on an id
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -26,6 +25,14 @@ from airshed.core.validation import cross_validate  # isort: skip
 
 FITS = ("ols", "gwr", "mgwr", "gtwr", "twr", "esf", "esfglr", "trees", "gtwrxgboost")
 STEPS = ("vif", "gra", "pca", "lag")
+# In a small process of its own, since a child's peak memory starts from its parent's.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(f"\\n{time.perf_counter() - started:.3g} {peak / 1e6:.2f}")
+"""
 
 
 def runs(simulated, folder):
@@ -107,15 +114,10 @@ def in_processing(name, parameters):
 def on_command_line(name, parameters):
     """Seconds and peak gigabytes."""
     arguments = [f"--{key}={value}" for key, value in parameters.items()]
-    command, started = (
-        [qgis.qgis_process(), "run", f"airshed:{name}", *arguments],
-        time.perf_counter(),
-    )
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        complaints = process.stderr.read()
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert process.returncode == 0, complaints.decode()
-    return f"{time.perf_counter() - started:.3g}", f"{usage.ru_maxrss / 1e6:.2f}"
+    command = [sys.executable, "-c", MEASURE, qgis.qgis_process(), "run", f"airshed:{name}"]
+    done = subprocess.run([*command, *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()[-1].split()
 
 
 def main():
