@@ -211,9 +211,7 @@ def _as_features(rows: Observations, located: Features, counts: Integers | None 
     """Observations as a layer of their own, at the places of `located`."""
     known: dict[str, Floats] = {"station": np.array(rows.station_names, dtype=object)[rows.station]}
     if rows.time is not None:
-        times, period = np.unique(rows.time, return_inverse=True)
-        labels = [periods.label(time, rows.period) for time in times]
-        known["date"] = np.array(labels, dtype=object)[period]
+        known["date"] = tables.date_labels(rows.time, rows.period).to_numpy()
     if counts is not None:
         known["count"] = counts
     values = pd.DataFrame({rows.target_name: rows.target, **rows.predictors})

@@ -95,12 +95,7 @@ def map_accuracy(
 
     def run(scheme: str, count: int, others: Mapping[str, Model]) -> dict[str, HeldOut]:
         labels = assign_folds(observations, scheme, count, seed=seed)
-        ours = cross_validate(model, observations, labels, scored=scored)
-        theirs = {
-            name: cross_validate(rival, observations, labels, scored=np.isfinite(ours.predicted))
-            for name, rival in others.items()
-        }
-        return {THIS_MODEL: ours, **theirs}
+        return _side_by_side(model, others, observations, labels, scored)
 
     with share_of_progress(0, 2):
         accuracy = MapAccuracy(run("stations", folds, beside))
@@ -114,9 +109,25 @@ def beside_idw(
     model: Model, observations: Observations, folds: Integers
 ) -> tuple[HeldOut, HeldOut]:
     """The model's held-out predictions, and plain IDW's for the same rows."""
-    held_out = cross_validate(model, observations, folds)
-    answered = np.isfinite(held_out.predicted)
-    return held_out, cross_validate(IDW(), observations, folds, scored=answered)
+    both = _side_by_side(model, {"IDW": IDW()}, observations, folds)
+    return both[THIS_MODEL], both["IDW"]
+
+
+def _side_by_side(
+    model: Model,
+    rivals: Mapping[str, Model],
+    observations: Observations,
+    folds: Integers,
+    scored: Booleans | None = None,
+) -> dict[str, HeldOut]:
+    """The rivals are scored on just the rows that the model answers."""
+    ours = cross_validate(model, observations, folds, scored=scored)
+    answered = np.isfinite(ours.predicted)
+    theirs = {
+        name: cross_validate(rival, observations, folds, scored=answered)
+        for name, rival in rivals.items()
+    }
+    return {THIS_MODEL: ours, **theirs}
 
 
 def _scored(observations: Observations, times: Times | None) -> Booleans | None:
