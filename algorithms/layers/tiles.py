@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -57,11 +57,7 @@ class Plan:
         """An even sample of the mapped cells, in each of a few periods."""
         coarse = self.grid.thinned(_SAMPLE_CELLS)
         times = self._spread_times()[:: math.ceil(len(self._spread_times()) / 3)]
-        _, periods = self.places(coarse, times)
-        return places_at(
-            np.concatenate([places.coords for places in periods]),
-            {name: np.concatenate([p.predictors[name] for p in periods]) for name in self.names},
-        )
+        return _stacked(self.places(coarse, times)[1])
 
     def places(
         self, tile: Grid, times: Sequence[np.datetime64 | None]
@@ -91,7 +87,9 @@ class Plan:
         periods = [
             replace(
                 bare,
-                predictors={name: read(name, time)[cells] for name in self.names if len(bare)},
+                predictors={
+                    n: read(n, time)[cells] if len(bare) else np.empty(0) for n in self.names
+                },
                 time=None if time is None else np.broadcast_to(time, len(bare)),
                 period=self.period,
             )
@@ -100,13 +98,18 @@ class Plan:
         return inside, periods
 
     def feather(
-        self, name: str, time: np.datetime64 | None, tile: Grid, inside: Booleans
+        self, name: str, periods: Sequence[Observations], tile: Grid, inside: Booleans
     ) -> feathering.Feather:
-        """A variable carried into its gaps, at the mapped cells of a tile."""
+        """A variable carried into its gaps, at a tile's mapped cells in one period after another."""
         margin = feathering.MARGIN
         around = tile.window(-margin, -margin, tile.width + 2 * margin, tile.height + 2 * margin)
-        whole = feathering.feather(self.catalogue.read(name, time, self.period, around))
-        return feathering.Feather(whole.values[inside], whole.weights[inside])
+        values, weights = np.zeros((2, len(periods), len(periods[0])))
+        for band, places in enumerate(periods):
+            if not places.complete([name]).all():
+                time = None if places.time is None else places.time[0]
+                whole = feathering.feather(self.catalogue.read(name, time, self.period, around))
+                values[band], weights[band] = whole.values[inside], whole.weights[inside]
+        return feathering.Feather(values.ravel(), weights.ravel())
 
     def _coords(self, tile: Grid) -> Floats:
         if self.planar_crs is None:
@@ -129,29 +132,45 @@ class Painter:
     def __call__(self, task: Task) -> dict[str, Floats]:
         times = self.plan.band_times[task.bands.start : task.bands.stop]
         inside, periods = self.plan.places(task.tile, times)
-        bands: dict[str, Floats] = {}
-
-        def paint(name: str, band: int | slice, values: Floats) -> None:
-            if name not in bands:
-                bands[name] = np.full((len(times), task.tile.size), np.nan, dtype=np.float32)
-            bands[name][band, slice(None) if inside.all() else inside] = values
-
         if not inside.any():
             return {}
-        if not (self.extras or self.plan.names):
-            paint("predicted", slice(None), self.model.predict_periods(periods))
-        else:
-            is_seamless = any(getattr(part, "seamless", False) for part in self.model.parts())
-            for band, (time, places) in enumerate(zip(times, periods)):
-                checkpoint()
-                gappy = [n for n in places.names if is_seamless and not places.complete([n]).all()]
-                feathers = {n: self.plan.feather(n, time, task.tile, inside) for n in gappy}
-                for name, values in feathering.feathered(self._ask, places, feathers).items():
-                    paint(name, band, values)
+        bands: dict[str, Floats] = {}
+        for some, answer in self._answers(task.tile, inside, periods):
+            for name, values in answer.items():
+                if name not in bands:
+                    bands[name] = np.full((len(times), task.tile.size), np.nan, dtype=np.float32)
+                cells = slice(None) if inside.all() else inside
+                bands[name][some, cells] = values.reshape(-1, len(periods[0]))
         return {name: values.reshape(-1, *task.tile.shape) for name, values in bands.items()}
+
+    def _answers(
+        self, tile: Grid, inside: Booleans, periods: list[Observations]
+    ) -> Iterator[tuple[slice, dict[str, Floats]]]:
+        """Some of the bands at a time; all at once where the model shares work between them."""
+        if not (self.extras or self.plan.names):
+            yield slice(None), {"predicted": self.model.predict_periods(periods)}
+        elif any(getattr(part, "seamless", False) for part in self.model.parts()):
+            places = _stacked(periods)
+            gappy = [name for name in places.names if not places.complete([name]).all()]
+            feathers = {name: self.plan.feather(name, periods, tile, inside) for name in gappy}
+            yield slice(None), feathering.feathered(self._ask, places, feathers)
+        else:
+            for band, places in enumerate(periods):
+                checkpoint()
+                yield slice(band, band + 1), self._ask(places)
 
     def _ask(self, places: Observations) -> dict[str, Floats]:
         if not self.extras:
             return {"predicted": self.model.predict(places)}
         wanted = ("predicted", *self.extras)
         return {n: v for n, v in self.model.details(places).items() if n.startswith(wanted)}
+
+
+def _stacked(periods: Sequence[Observations]) -> Observations:
+    first = periods[0]
+    return places_at(
+        np.concatenate([places.coords for places in periods]),
+        {name: np.concatenate([each.predictors[name] for each in periods]) for name in first.names},
+        time=None if first.time is None else np.ravel([places.time for places in periods]),
+        period=first.period,
+    )

@@ -4,60 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.spatial.distance import cdist
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Floats, Integers
 from ..progress import checkpoint
 from ..storable import Storable
+from .locations import Locations, OwnPairs, Pairs, unlikeness
 
 _PAIRS_IN_CACHE = 40_000
+_ROWS_PER_STRIP = 64
 _LEAST_NUGGET = 1e-5
 
 
-@dataclass(frozen=True, eq=False)
-class Locations(Storable):
-    """Rows as a covariance sees them: no units and no gaps."""
-
-    coords: Floats
-    """In radii of the network, from its centre."""
-    time: Floats
-    """In periods."""
-    covariates: Floats
-    """In standard deviations."""
-    site: Integers
-    """Which instrument measured; negative where none did."""
-
-    def __len__(self) -> int:
-        return len(self.coords)
-
-    def take(self, rows: Integers | Booleans | slice) -> Locations:
-        return Locations(self.coords[rows], self.time[rows], self.covariates[rows], self.site[rows])
-
-    def periods(self) -> list[slice]:
-        """The rows of each period, which must be in order of time."""
-        edges = [0, *(np.flatnonzero(np.diff(self.time)) + 1).tolist(), len(self)]
-        return [slice(start, end) for start, end in zip(edges, edges[1:])]
-
-    def with_only(self, covariates: Booleans) -> Locations:
-        return replace(self, covariates=self.covariates[:, covariates])
-
-
-class Pairs:
-    """How far each of some locations is from each of some others."""
-
-    def __init__(self, these: Locations, those: Locations) -> None:
-        self.these, self.those = these, those
-        self.distance = cdist(these.coords, those.coords)
-        times = these.time if np.ptp(these.time) else these.time[:1]
-        self.lag = np.abs(times[:, None] - those.time)
-
-    @cached_property
-    def same_site(self) -> Booleans:
-        return np.asarray(self.these.site[:, None] == self.those.site)
+def rows_in_cache(columns: int) -> int:
+    """How many rows of covariances to work on at once."""
+    return max(_PAIRS_IN_CACHE // columns, 64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,15 +70,15 @@ class CovarianceTerm(Storable):
         """The prior's standard deviation for each of `logs`."""
         return np.r_[1.5, 1.0, 1.0, 1.0, np.full(len(self.logs), 1.3)][: len(self.logs)]
 
-    def evaluate(self, pairs: Pairs) -> tuple[Floats, Floats | None]:
+    def evaluate(self, pairs: Pairs | OwnPairs) -> tuple[Floats, Floats | None]:
         """The covariances and, where m is not constant, the 1 + r or 1 + d/ℓ in it."""
         over_time = self.logs[0] - pairs.lag * np.exp(-self.logs[2])
         if self.shape == "site":
-            return pairs.same_site * np.exp(over_time), None
+            return np.exp(over_time, np.zeros(pairs.distance.shape), where=pairs.same_site), None
         values = pairs.distance * -np.exp(-self.logs[1])
         factor = 1 - values if self.shape == "smooth" else None
         if self.shape == "alike":
-            factor = self._unlikeness(pairs)
+            factor = pairs.unlikeness(self.relevance)
             values -= factor
             factor += 1
         values += over_time
@@ -124,29 +87,37 @@ class CovarianceTerm(Storable):
             values *= factor
         return values, factor
 
-    def gradient(self, pairs: Pairs, weighted: Floats, factor: Floats | None) -> Floats:
-        """Σ W ∘ ∂K/∂logs, given W ∘ K for the pairs of some locations with themselves."""
+    def gradient(self, pairs: OwnPairs, weighted: Floats, factor: Floats | None) -> Floats:
+        """Σ W ∘ ∂K/∂logs, given W ∘ K."""
         slopes = np.zeros(len(self.logs))
         slopes[0] = weighted.sum()
-        slopes[2] = (weighted * pairs.lag).sum() * np.exp(-self.logs[2])
+        slopes[2] = weighted @ pairs.lag * np.exp(-self.logs[2]) if pairs.lag.ndim else 0.0
         if self.shape == "site":
             return slopes
         damped = weighted if factor is None else weighted / factor
         by_distance = weighted - damped if self.shape == "smooth" else weighted
-        slopes[1] = np.vdot(by_distance, pairs.distance) * np.exp(-self.logs[1])
+        slopes[1] = by_distance @ pairs.distance * np.exp(-self.logs[1])
         if self.shape == "alike":
-            x = pairs.these.covariates
-            slopes[4:] = self.relevance * (((damped @ x) * x).sum(0) - damped.sum(1) @ x**2)
+            slopes[4:] = -self.relevance * pairs.squared_differences(damped) / 2
             slopes[3] = slopes[4:].sum()
         return slopes
 
-    def _unlikeness(self, pairs: Pairs) -> Floats:
-        scale = np.sqrt(self.relevance)
-        these, those = pairs.these.covariates * scale, pairs.those.covariates * scale
-        squared = these @ (-2 * those.T)
-        squared += np.einsum("ij,ij->i", these, these)[:, None]
-        squared += np.einsum("ij,ij->i", those, those)
-        return np.asarray(np.sqrt(np.abs(squared, out=squared), out=squared))
+    def by_distance(self, pairs: Pairs) -> Floats:
+        """The covariances of pairs at one time, if their covariates were the same."""
+        return (replace(self, shape="rough") if self.shape == "alike" else self).evaluate(pairs)[0]
+
+    def by_lag(self, lag: Floats) -> Floats:
+        """The factor for time."""
+        return np.asarray(np.exp(-lag * np.exp(-self.logs[2])))
+
+    def by_covariates(self, these: Floats, those: Floats) -> Floats:
+        """The factor m of an `alike` term."""
+        r = unlikeness(these, those, self.relevance)
+        factor = np.negative(r)
+        np.exp(factor, out=factor)
+        r += 1
+        factor *= r
+        return np.asarray(factor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +136,7 @@ class Covariance(Storable):
     def blocks(self, these: Locations, those: Locations) -> Iterator[tuple[slice, Floats]]:
         """The covariances of `these` with `those`, a few rows at a time."""
         terms = [term for term in self.terms if term.shape != "site" or (these.site >= 0).any()]
-        step = max(_PAIRS_IN_CACHE // len(those), 64)
+        step = rows_in_cache(len(those))
         for start in range(0, len(these), step):
             checkpoint()
             rows = slice(start, start + step)
@@ -178,14 +149,16 @@ class Covariance(Storable):
 
     def factor(self, readings: Locations, noise: Floats) -> Floats:
         """The lower Cholesky factor for readings with this much noise beyond the nugget."""
-        matrix = np.empty((len(readings), len(readings)))
-        for rows, block in self.blocks(readings, readings):
-            matrix[rows] = block
+        matrix, step = np.zeros((len(readings), len(readings))), _ROWS_PER_STRIP
+        for start in range(0, len(readings), step):
+            strip, onward = matrix[start:, start:], readings.take(slice(start, None))
+            for rows, block in self.blocks(onward.take(slice(step)), onward):
+                strip[:step][rows] = block
         return cholesky(matrix, self.nugget + noise)
 
 
 def cholesky(matrix: Floats, noise: Floats) -> Floats:
-    """The lower factor of `matrix` + diag(`noise`), in place."""
+    """The lower factor of `matrix` + diag(`noise`), in place. Only the upper half is read."""
     matrix.flat[:: len(matrix) + 1] += noise + _LEAST_NUGGET
     return np.asarray(lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)[0])
 

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from ..arrays import Booleans, Floats, Integers
 from ..observations import Observations
 from ..storable import Storable
-from .covariance import Locations
+from .locations import Locations
 
 _ROOT_SHIFT = 0.05
 _RANGE_MARGIN = 0.1
@@ -120,7 +120,8 @@ class InputScale(Storable):
             donors, values = self.known.coords[rows], self.known.covariates[rows, column]
             gaps = np.flatnonzero(np.isnan(scores[:, column]))
             for part in np.array_split(gaps, len(gaps) * len(rows) // _PAIRS_PER_BLOCK + 1):
-                weights = (cdist(coords[part], donors, "sqeuclidean") + self.smoothing**2) ** -2
+                squared = cdist(coords[part], donors, "sqeuclidean") + self.smoothing**2
+                weights = np.divide(1.0, np.square(squared, out=squared), out=squared)
                 scores[part, column] = weights @ values / (weights.sum(axis=1) + 0.01)
 
     @cached_property

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
 from ..storable import Storable
-from .covariance import Covariance, CovarianceTerm, Locations, held_out, precision
+from .covariance import Covariance, CovarianceTerm, held_out, precision
 from .likelihood import Block, spaced, tiles, tune
+from .locations import Locations
 
 _SWEEPS = 30
 _SITES_PER_BLOCK = 360
@@ -26,12 +27,14 @@ class LastingField(Storable):
     static: Booleans
     weights: Floats
 
-    def predict(self, places: Locations) -> Floats:
-        timeless = replace(places.with_only(self.static), time=np.zeros(len(places)))
-        values = np.empty(len(places))
-        for rows, block in self.covariance.blocks(timeless, self.sites):
-            values[rows] = block @ self.weights
-        return values
+    def predict(self, places: Locations, spot: Integers) -> Floats:
+        """Worked out once for each `spot`, and again only where its covariates differ."""
+        places = places.with_only(self.static)
+        is_usual = (places.covariates == places.timeless(spot).covariates[spot]).all(axis=1)
+        cases = np.where(is_usual, spot, len(places) + np.arange(len(places)))
+        case = np.unique(cases, return_inverse=True)[1]
+        blocks = self.covariance.blocks(places.timeless(case), self.sites)
+        return np.asarray(np.concatenate([block @ self.weights for _, block in blocks])[case])
 
 
 class LastingFit:
@@ -39,8 +42,7 @@ class LastingFit:
 
     def __init__(self, readings: Locations, columns: Floats, static: Booleans) -> None:
         self._static = static
-        first = np.unique(readings.site, return_index=True)[1]
-        self._sites = replace(readings.take(first).with_only(static), time=np.zeros(len(first)))
+        self._sites = readings.timeless(readings.site).with_only(static)
         means, noise = station_means(readings, columns)
         spread = means[:, 0].std() or 1.0
         noise /= spread**2

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import blas, lapack
 from scipy.optimize import minimize
 
 from ..arrays import Floats, Integers
 from ..progress import checkpoint
-from .covariance import Covariance, Locations, Pairs, cholesky, precision
+from .covariance import Covariance, cholesky
+from .locations import Locations, OwnPairs
 
 TAIL_DEGREES = 8.0
 """Blocks are multivariate Student's t, so that a few wild days do not set the covariance."""
@@ -29,7 +31,7 @@ class Block:
     noise: Floats
 
     def __post_init__(self) -> None:
-        self.pairs = Pairs(self.readings, self.readings)
+        self.pairs = OwnPairs(self.readings)
 
 
 def tune(guess: Covariance, blocks: Sequence[Block]) -> Covariance:
@@ -62,21 +64,25 @@ def tune(guess: Covariance, blocks: Sequence[Block]) -> Covariance:
 def block_cost(covariance: Covariance, block: Block) -> tuple[float, Floats]:
     """Minus the log-likelihood, and its gradient in the terms' `logs` and then ln nugget."""
     checkpoint()
-    parts = [term.evaluate(block.pairs) for term in covariance.terms]
-    matrix = np.asarray(sum((values for values, _ in parts), covariance.constant))
+    pairs = block.pairs
+    parts = [term.evaluate(pairs) for term in covariance.terms]
+    matrix = pairs.upper(np.asarray(sum((values for values, _ in parts), covariance.constant)))
     factor = cholesky(matrix, covariance.nugget + block.noise)
     half_log_determinant = np.log(factor.diagonal()).sum()
-    inverse = precision(factor).T
-    solved = inverse @ block.values
+    solved = lapack.dpotrs(factor, block.values, lower=True)[0]
     misfit, degrees = solved @ block.values, TAIL_DEGREES + len(solved)
     cost = half_log_determinant + degrees / 2 * np.log1p(misfit / TAIL_DEGREES)
     # Rasmussen and Williams, Gaussian Processes for Machine Learning, Eq. 5.9, for Student's t.
-    inverse -= np.outer(solved * degrees / (TAIL_DEGREES + misfit), solved)
+    inverse = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    inverse = blas.dsyr(
+        -degrees / (TAIL_DEGREES + misfit), solved, lower=True, a=inverse, overwrite_a=True
+    )
+    weights = pairs.flat(inverse.T) * pairs.share
     slopes = [
-        term.gradient(block.pairs, inverse * values, own_factor)
+        term.gradient(pairs, weights * values, own_factor)
         for term, (values, own_factor) in zip(covariance.terms, parts)
     ]
-    return float(cost), np.concatenate([*slopes, [inverse.trace() * covariance.nugget]]) / 2
+    return float(cost), np.concatenate([*slopes, [inverse.trace() * covariance.nugget / 2]])
 
 
 def tiles(coords: Floats, rows: Integers, size: int) -> list[Integers]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 from scipy.spatial import KDTree
 
 from .. import periods
@@ -19,8 +20,8 @@ from ..observations import Observations, geometry
 from ..parallel import map_tasks, single_threaded_blas
 from . import account
 from .blend import Blend, held_out_distances, site_folds
-from .covariance import Locations
 from .inputs import InputScale, TargetScale
+from .locations import Locations
 from .process import Estimate, fit_process
 from .trees import Groves, grow
 
@@ -117,23 +118,30 @@ class Automatic(Model):
         )
 
     def _evaluate(self, places: Observations, in_full: bool) -> Floats:
-        time = self._time_of(places)
-        order = np.argsort(time, kind="stable")
+        time, spot = self._time_of(places), _spots(places.coords)
+        # A task has all the periods of its places, which share most of their work.
+        rows_before = np.cumsum(np.bincount(spot)) - np.bincount(spot)
+        task = rows_before[spot] // _PLACES_PER_TASK
+        order = np.lexsort([spot, time, task])
         columns = np.empty((len(_DETAILS) if in_full else 1, len(places)))
 
-        def evaluate(start: int) -> None:
-            rows = order[start : start + _PLACES_PER_TASK]
-            columns[:, rows] = self._evaluate_part(places.take(rows), time[rows], in_full)
+        def evaluate(rows: Integers) -> None:
+            some, own = places.take(rows), spot[rows] - spot[rows].min()
+            columns[:, rows] = self._evaluate_part(some, time[rows], own, in_full)
 
+        tasks = np.split(order, np.flatnonzero(np.diff(task[order])) + 1) if len(order) else []
         with single_threaded_blas():
-            map_tasks(evaluate, range(0, len(places), _PLACES_PER_TASK))
+            map_tasks(evaluate, tasks)
         return columns
 
-    def _evaluate_part(self, places: Observations, time: Floats, in_full: bool) -> Sequence[Floats]:
+    def _evaluate_part(
+        self, places: Observations, time: Floats, spot: Integers, in_full: bool
+    ) -> Sequence[Floats]:
         located, beyond = self.inputs_.locate(places, time)
-        process = self.process_.estimate(located, in_full)
+        process = self.process_.estimate(located, spot, in_full)
         trees = self.trees_.predict(located, process) if self.trees_ else process.value
-        distance = self._stations.query(located.coords)[0] * self.inputs_.radius
+        nearest = self._stations.query(located.timeless(spot).coords)[0]
+        distance = nearest[spot] * self.inputs_.radius
         predicted = self.target_.back(*self.blend_.combine(process.value, trees, distance))
         predicted = self.observations_.floored(predicted)
         if not in_full:
@@ -152,6 +160,15 @@ class Automatic(Model):
     @cached_property
     def _stations(self) -> KDTree:
         return KDTree(self.process_.lasting.sites.coords)
+
+
+def _spots(coords: Floats) -> Integers:
+    """The distinct places, numbered as they come: trees are far quicker on cells in their order."""
+    spot = np.zeros(len(coords), dtype=np.int64)
+    for axis in coords.T:
+        codes, values = pd.factorize(axis, use_na_sentinel=False)
+        spot = pd.factorize(spot * len(values) + codes)[0]
+    return spot
 
 
 def _sites(observations: Observations) -> tuple[Floats, Integers]:

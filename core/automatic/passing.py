@@ -11,8 +11,10 @@ from scipy.linalg import cho_solve, lapack
 
 from ..arrays import Floats, Integers
 from ..storable import Storable
-from .covariance import Covariance, CovarianceTerm, Locations, held_out, precision
+from .covariance import Covariance, CovarianceTerm, held_out, precision
 from .likelihood import TAIL_DEGREES, Block, spaced, tiles, tune
+from .locations import Locations
+from .surfaces import Window, kriged
 
 _ENOUGH_READINGS = 60
 _FURTHEST_NEIGHBOUR = 4
@@ -22,6 +24,7 @@ _MOST_PERIODS_STUDIED = 1_000
 _MOST_READINGS_STUDIED = 30_000
 _MOST_PAIRS_STUDIED = 1.2e7
 _NOISE_PRIOR_READINGS = 20
+_BAND = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,20 +38,35 @@ class PassingField(Storable):
     site_noise: Floats
     """How much noisier than the nugget each site is."""
 
-    def predict(self, places: Locations, with_variance: bool) -> tuple[Floats, Floats]:
-        """The anomaly at places of one period, and its variance (NaN unless asked for)."""
+    def predict(self, places: Locations, spot: Integers, sites: Locations) -> Floats:
+        """The anomalies at places, given as `kriged` takes them."""
+        windows = [self.solved(places.time[rows.start]) for rows in places.periods()]
+        return kriged(self.covariance, sites, windows, places, spot)
+
+    def predict_with_variance(self, places: Locations) -> tuple[Floats, Floats]:
+        """The anomaly at places of one period, and its variance."""
         rows = self.window(places.time[0])
-        factor = self._factor(rows)
-        weights = cho_solve((factor, True), self.anomalies[rows], check_finite=False)
-        whiten = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T if with_variance else None
-        values, explained = np.empty(len(places)), np.full(len(places), np.nan)
+        whiten = lapack.dtrtri(self._factor(rows), lower=True, overwrite_c=True)[0]
+        anomalies = whiten @ self.anomalies[rows]
+        values, explained = np.zeros((2, len(places)))
         for part, block in self.covariance.blocks(places, self.readings.take(rows)):
-            values[part] = block @ weights
-            if whiten is not None:
-                white = block @ whiten
-                explained[part] = np.einsum("ij,ij->i", white, white)
+            # In bands, to skip the triangle of zeros: SciPy's own routine for that holds the GIL.
+            for start in range(0, len(rows), _BAND):
+                end = start + _BAND
+                white = block[:, :end] @ whiten[start:end, :end].T
+                values[part] += white @ anomalies[start:end]
+                explained[part] += np.einsum("ij,ij->i", white, white)
         variance = np.maximum(self.covariance.variance - explained, self.covariance.nugget)
-        return values, variance * _turbulence(weights @ self.anomalies[rows], len(rows))
+        return values, variance * _turbulence(anomalies @ anomalies, len(rows))
+
+    def solved(self, time: float) -> Window:
+        """A period's readings and kriging weights. They are kept, as every tile needs them."""
+        if time not in self._solved:
+            rows = self.window(time)
+            factor = self._factor(rows)
+            weights = cho_solve((factor, True), self.anomalies[rows], check_finite=False)
+            self._solved[time] = Window(self.readings.take(rows), weights)
+        return self._solved[time]
 
     def window(self, time: float) -> Integers:
         """The readings that a period is kriged from."""
@@ -107,6 +125,10 @@ class PassingField(Storable):
     def _factor(self, rows: Integers) -> Floats:
         readings = self.readings.take(rows)
         return self.covariance.factor(readings, self.site_noise[readings.site])
+
+    @cached_property
+    def _solved(self) -> dict[float, Window]:
+        return {}
 
     @cached_property
     def _calendar(self) -> tuple[Floats, Integers]:

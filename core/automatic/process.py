@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
 from ..storable import Storable
-from .covariance import Locations
 from .lasting import LastingField, LastingFit
+from .locations import Locations
 from .passing import PassingField, fit_passing
 
 _SLOPE_PRIOR_READINGS = 100.0
@@ -37,17 +37,20 @@ class GaussianProcess(Storable):
     passing: PassingField | None
     passing_spread: float
 
-    def estimate(self, places: Locations, with_variance: bool) -> Estimate:
-        """At places in order of time."""
+    def estimate(self, places: Locations, spot: Integers, with_variance: bool) -> Estimate:
+        """At places in order of time and then of `spot`, which numbers their coordinates."""
         passing, variance = np.zeros(len(places)), np.ones(len(places))
-        if self.passing is not None:
-            changing = places.with_only(~self.lasting.static)
+        changing = places.with_only(~self.lasting.static)
+        if self.passing is not None and with_variance:
             for rows in places.periods():
-                passing[rows], variance[rows] = self.passing.predict(
-                    changing.take(rows), with_variance
+                passing[rows], variance[rows] = self.passing.predict_with_variance(
+                    changing.take(rows)
                 )
+        elif self.passing is not None:
+            passing = self.passing.predict(changing, spot, self.lasting.sites)
         passing = passing * self.passing_spread + places.covariates @ self.slopes
-        return Estimate(self.level + self.lasting.predict(places) + passing, passing, variance)
+        lasting = self.lasting.predict(places, spot)
+        return Estimate(self.level + lasting + passing, passing, variance)
 
 
 def fit_process(

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..ensembles import Forest, fit_forest
 from ..storable import Storable
-from .covariance import Locations
+from .locations import Locations
 from .process import Estimate
 
 _TREES_PER_GROVE = 16

@@ -6,11 +6,12 @@ import pytest
 from airshed.core.automatic.covariance import (
     Covariance,
     CovarianceTerm,
-    Locations,
     held_out,
     precision,
 )
 from airshed.core.automatic.likelihood import Block, block_cost, tune
+from airshed.core.automatic.locations import Locations
+from airshed.core.automatic.surfaces import Window, kriged
 
 SHAPES = ("rough", "smooth", "alike", "site")
 
@@ -87,3 +88,22 @@ def test_tuning_recovers_the_reach_memory_and_share_of_noise():
     found = tune(Covariance((CovarianceTerm.guess("rough", 0.4, 0.2, 1.0),), nugget=0.03), blocks)
     assert np.exp(found.terms[0].logs[1:]) == pytest.approx([0.8, 3.0], rel=0.2)
     assert found.nugget / found.terms[0].variance == pytest.approx(0.2, rel=0.2)
+
+
+def test_a_map_of_many_periods_equals_kriging_each_cell():
+    covariance, these, rng = every_shape(), readings(periods=4), np.random.default_rng(4)
+    covariance = replace(covariance, constant=0.0)
+    # Windows that span periods and lack stations; cells that skip periods, or come twice in one.
+    windows = [these.take(rng.random(80) < 0.4) for _ in range(3)]
+    windows = [Window(each, rng.normal(size=len(each))) for each in windows]
+    spot = np.r_[np.arange(2500), np.sort(rng.integers(2500, size=(2, 900))).ravel()]
+    time = np.repeat([0.0, 2.0, 7.0], [2500, 900, 900])
+    coords, covariates = rng.normal(size=(2500, 2))[spot], rng.normal(size=(len(spot), 3))
+    cells = Locations(coords, time, covariates, np.full(len(spot), -1))
+    expected = [
+        block @ window.weights
+        for rows, window in zip(cells.periods(), windows)
+        for _, block in covariance.blocks(cells.take(rows), window.readings)
+    ]
+    found = kriged(covariance, these.timeless(these.site), windows, cells, spot)
+    np.testing.assert_allclose(found, np.concatenate(expected), atol=1e-12)
