@@ -100,7 +100,7 @@ class Plan:
     def feather(
         self, name: str, periods: Sequence[Observations], tile: Grid, inside: Booleans
     ) -> feathering.Feather:
-        """A variable carried into its gaps, at a tile's mapped cells in one period after another."""
+        """A variable carried into its gaps, at a tile's mapped cells, period after period."""
         margin = feathering.MARGIN
         around = tile.window(-margin, -margin, tile.width + 2 * margin, tile.height + 2 * margin)
         values, weights = np.zeros((2, len(periods), len(periods[0])))

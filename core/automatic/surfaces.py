@@ -52,7 +52,8 @@ def kriged(
         checkpoint()
         pairs = Pairs(spots.take(slice(start, start + step)), sites)
         asked = {
-            index: np.arange(first[index], last[index]) for index in np.flatnonzero(first < last)
+            index: np.arange(first[index], last[index])
+            for index in np.flatnonzero(first < last).tolist()
         }
         rows = np.concatenate(list(asked.values()))
         for term, of_readings, of_sites in zip(terms, weights, by_site):

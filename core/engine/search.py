@@ -27,6 +27,7 @@ _SCAN_ROWS = 400
 _SCAN_SITES_KEPT = 96
 # The buffered criterion costs three times the others, and its last digits mean nothing.
 _BUFFERED_ROWS = 3_000
+_CHECKED_AT_ONCE = 4
 _SCAN_MARGIN = 8.0  # Rungs that the scan's sample puts within this of the best get a close look.
 
 
@@ -66,7 +67,7 @@ class Search:
     buffer: float = 0.0
     pairs: float = 5e7
     """The pairs of row and neighbour that a bandwidth may cost; past that, rows are sampled."""
-    _last: tuple[Integers, Places, Places] | None = field(default=None, init=False)
+    _sample: _Sample | None = field(default=None, init=False)
 
     def run(self) -> tuple[Curve, Curve]:
         """The scan, and the close look that decides."""
@@ -148,45 +149,67 @@ class Search:
         return bandwidth_ladder(regression.sites, regression.kernel, fewest, ratio)
 
     def _scores(self, sites: Sites, bandwidths: Floats, rows: Integers) -> Floats:
-        regression = self.regression
-        count = len(regression.target)
-
-        def finish(some: Integers, sums: Floats) -> Floats:
-            systems = Systems(sums.reshape(len(sums), -1))
-            value, leverage = systems.predict(
-                np.tile(regression.design[rows[some]].T, sums.shape[1])
-            )
-            leverage[systems.singular.any(axis=0)] = np.inf
-            return np.stack([value, leverage]).reshape(2, *sums.shape[1:])
-
-        places, buffered = self._places(rows)
-        value, leverage = local_moments(
-            sites, regression.products, regression.kernel, bandwidths, places, finish
-        )
-        errors, trace = regression.target[rows] - value, leverage.mean(axis=1) * count
+        count = len(self.regression.target)
+        if self._sample is None or self._sample.rows is not rows:
+            self._sample = _Sample(self.regression, rows, self.buffer)
+        if self.criterion == "buffered":
+            mean_square = self._sample.buffered_error(sites, bandwidths)
+            return criteria.information(self.criterion, count, mean_square, 0.0)
+        errors, leverage = self._sample.errors_and_leverage(sites, bandwidths)
+        trace = leverage.mean(axis=1) * count
         if self.criterion == "cv":
             # A row that alone fixes a coefficient cannot be predicted without itself.
             trace[(leverage > 1 - 1e-9).any(axis=1)] = np.inf
             errors /= np.maximum(1 - leverage, 1e-9)
         mean_square = np.square(errors).mean(axis=1)
-        defined = trace < count / 2
-        if self.criterion == "buffered" and defined.any():
-            held_out = regression.held_out(sites, bandwidths[defined], rows, buffered)
-            mean_square[defined] = np.square(regression.target[rows] - held_out).mean(axis=1)
         return criteria.score(self.criterion, count, mean_square, np.minimum(trace, count))
-
-    def _places(self, rows: Integers) -> tuple[Places, Places]:
-        """The rows as places, without and with their buffers; the same ones for the same rows."""
-        if self._last is None or self._last[0] is not rows:
-            coords, ground = self.regression.coords[rows], self.regression.ground[rows]
-            self._last = (
-                rows,
-                Places(coords, remember=True),
-                Places(coords, ground, self.buffer, True),
-            )
-        return self._last[1:]
 
     @cached_property
     def _in_order(self) -> Integers:
         regression = self.regression
         return np.lexsort([regression.target, *regression.coords.T[::-1], *regression.ground.T])
+
+
+class _Sample:
+    """The rows that are scored, and what has been learnt at them for use at further bandwidths."""
+
+    def __init__(self, regression: LocalRegression, rows: Integers, buffer: float) -> None:
+        self.regression, self.rows = regression, rows
+        coords, ground = regression.coords[rows], regression.ground[rows]
+        self._places = Places(coords, remember=True)
+        self._buffered = Places(coords, ground, buffer, remember=True)
+        self._sound_from = np.inf
+
+    def errors_and_leverage(self, sites: Sites, bandwidths: Floats) -> tuple[Floats, Floats]:
+        """As (bandwidth, row). Leverage is infinite where the fit is singular."""
+        regression = self.regression
+
+        def finish(some: Integers, sums: Floats) -> Floats:
+            systems = Systems(sums.reshape(len(sums), -1))
+            x = np.tile(regression.design[self.rows[some]].T, sums.shape[1])
+            value, leverage = systems.predict(x)
+            leverage[systems.singular.any(axis=0)] = np.inf
+            return np.stack([value, leverage]).reshape(2, *sums.shape[1:])
+
+        value, leverage = local_moments(
+            sites, regression.products, regression.kernel, bandwidths, self._places, finish
+        )
+        return regression.target[self.rows] - value, leverage
+
+    def buffered_error(self, sites: Sites, bandwidths: Floats) -> Floats:
+        """The mean square without each row's buffer; infinite where the full fit is unsound."""
+        # Widening a sound fit keeps it sound, so only the narrowest few need a look.
+        for start in range(0, len(bandwidths), _CHECKED_AT_ONCE):
+            some = bandwidths[start : start + _CHECKED_AT_ONCE]
+            if len(some := some[some < self._sound_from]):
+                is_sound = self.errors_and_leverage(sites, some)[1].mean(axis=1) < 0.5
+                self._sound_from = some.min(where=is_sound, initial=self._sound_from)
+        mean_square, is_sound = np.full(len(bandwidths), np.inf), bandwidths >= self._sound_from
+        if is_sound.any():
+            values = self.regression.held_out(
+                sites, bandwidths[is_sound], self.rows, self._buffered
+            )
+            mean_square[is_sound] = np.square(self.regression.target[self.rows] - values).mean(
+                axis=1
+            )
+        return mean_square
