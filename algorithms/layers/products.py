@@ -73,7 +73,7 @@ def chosen_variables(
     """Those that a parameter lists; by default, all."""
     if not catalogue.names:
         raise AirshedError("There are no rasters. Give RASTERS or RASTER_FOLDER.")
-    names = [name for name in re.split("[,;]", job.text(parameter) or "") if name.strip()]
+    names = job.words(parameter)
     return list(dict.fromkeys(map(catalogue.variable, names or catalogue.names)))
 
 

@@ -53,7 +53,7 @@ def exhibits(model: Automatic) -> list[Exhibit]:
         shown.append(
             Text(
                 f"Held-out errors at one place correlate by {model.persistence_:.2f} from one "
-                "period to another. Give the exposure tools this figure as PERSISTENCE."
+                "period to another. The exposure tools read this figure from the map."
             )
         )
     if model.inputs_.names:

@@ -110,6 +110,9 @@ class Automatic(Model):
     def details(self, places: Observations) -> dict[str, Floats]:
         return dict(zip(_DETAILS, self._evaluate(places, in_full=True)))
 
+    def persistence(self) -> float:
+        return self.persistence_
+
     def summary(self) -> Summary:
         return Summary(
             self.predict(self.observations_.as_places()),

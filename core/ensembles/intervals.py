@@ -133,6 +133,7 @@ class WithIntervals(Model):
     has_time: ClassVar[bool] = True
     takes_gaps: ClassVar[bool] = True
     has_intervals: ClassVar[bool] = True
+    persistence_ = np.nan  # Not every model file has it.
 
     @classmethod
     def around(cls, fitted: Model, held_out: Sequence[HeldOut], seed: int = 0) -> WithIntervals:
@@ -170,6 +171,9 @@ class WithIntervals(Model):
         lower, upper = self.intervals_.bounds(details["predicted"], *remoteness)
         return {**details, "lower": lower, "upper": upper}
 
+    def persistence(self) -> float:
+        return self.persistence_
+
     def summary(self) -> Summary:
         return self.model_.summary()
 
@@ -177,6 +181,9 @@ class WithIntervals(Model):
         observations = held_out[0].observations
         self.model_ = fitted
         self.readings_ = observations.select([])
+        errors = observations.target - held_out[-1].predicted
+        known = np.isfinite(errors)
+        self.persistence_ = persistence(errors[known], observations.station[known])
         cases = np.hstack([_cases(each) for each in held_out])
         self.intervals_ = Intervals.calibrate(
             *cases[:, np.isfinite(cases).all(axis=0)],

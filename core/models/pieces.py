@@ -124,7 +124,7 @@ def _overall_statistics(
     training: Observations, fitted: Floats, table: pd.DataFrame, pieces: list[Piece]
 ) -> dict[str, float]:
     """The pieces together are one linear smoother; each adds its share of the parameters."""
-    medians = table.filter(regex="^(BANDWIDTH|KM_PER|RATIO)").dropna(axis=1, how="all").median()
+    medians = table.filter(regex="^(BANDWIDTH|RATIO)").dropna(axis=1, how="all").median()
     statistics = {str(name): float(value) for name, value in medians.items()}
     if "ENP" not in table:
         return statistics

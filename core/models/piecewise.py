@@ -65,6 +65,11 @@ class Piecewise(Model):
     def details(self, places: Observations) -> dict[str, Floats]:
         return self._ask(places, lambda model, some: model.details(some))
 
+    def persistence(self) -> float:
+        fitted = list(self.pieces_.values())  # Other threads may be adding to them.
+        fullest = max(fitted, key=lambda piece: len(piece.rows), default=None)
+        return fullest.model.persistence() if fullest else np.nan
+
     def summary(self) -> Summary:
         served = self._route(self.training_)
         pieces = self._pieces(list(served))

@@ -34,6 +34,9 @@ class Pipeline(Model):
     def details(self, places: Observations) -> dict[str, Floats]:
         return self._with_original_terms(self.model_.details(self._transform(places)))
 
+    def persistence(self) -> float:
+        return self.model_.persistence()
+
     def summary(self) -> Summary:
         inner = self.model_.summary()
         return replace(

@@ -111,6 +111,10 @@ class Model(Estimator):
         """
         return {"predicted": self.predict(places)}
 
+    def persistence(self) -> float:
+        """How held-out errors at one place correlate between periods; NaN if that is not known."""
+        return np.nan
+
     def predict_periods(self, periods: Sequence[Observations]) -> Floats:
         """`predict` for the same places in one period after another, a row for each.
 

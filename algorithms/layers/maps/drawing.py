@@ -112,7 +112,9 @@ def _open(
     if path is None:
         return _Raster(output, file, None)
     labels = [saved.training.label(time) for time in plan.band_times]
-    writer = RasterWriter(path, plan.grid, labels, made_for=saved.training.target_name)
+    writer = RasterWriter(
+        path, plan.grid, labels, saved.training.target_name, saved.model.persistence()
+    )
     return _Raster(output, file, files.enter_context(writer))
 
 

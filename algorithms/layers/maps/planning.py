@@ -9,7 +9,7 @@ import pandas as pd
 
 from ....core import periods, tables
 from ....core.arrays import Floats, Times
-from ....core.errors import AirshedError
+from ....core.errors import AirshedError, listed
 from ....core.observations import check_range, geometry
 from ...job import Job, wkt_of
 from .. import covariates, features, rasters
@@ -159,15 +159,12 @@ def _tell_dates(job: Job, study: Study, chosen: Plan) -> None:
     if chosen.times is None or training.time is None:
         return
 
-    def listed(times: Times) -> str:
-        return ", ".join(map(training.label, times[:12])) + ", …" * (len(times) > 12)
-
     for name in chosen.names:
         missing = [t for t in chosen.times if not chosen.catalogue.has(name, t, chosen.period)]
         if missing:
-            job.warn(f"There is no raster of {name} for {listed(np.array(missing))}.")
+            job.warn(f"There is no raster of {name} for {listed(map(training.label, missing))}.")
     if len(unmeasured := np.setdiff1d(chosen.times, training.time)):
         job.warn(
-            f"No station has a value for {listed(unmeasured)}. Those bands rest on other dates, "
+            f"No station has a value for {listed(map(training.label, unmeasured))}. Those bands rest on other dates, "
             "and their error is larger than any given here."
         )

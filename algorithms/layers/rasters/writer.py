@@ -20,6 +20,7 @@ BLOCK = 256
 """Tiles whose side is a multiple of this are written fastest, and make the smallest file."""
 MAX_BANDS = 65_535
 MADE_FOR = "AIRSHED_MAP_OF"
+PERSISTENCE = "AIRSHED_PERSISTENCE"
 
 _OPTIONS = "TILED=YES INTERLEAVE=BAND COMPRESS=DEFLATE ZLEVEL=1 PREDICTOR=3 BIGTIFF=IF_SAFER"
 
@@ -28,7 +29,12 @@ class RasterWriter:
     """A context manager for one thread. The file appears only if the block ends without error."""
 
     def __init__(
-        self, path: str | Path, grid: Grid, band_descriptions: Sequence[str], made_for: str = ""
+        self,
+        path: str | Path,
+        grid: Grid,
+        band_descriptions: Sequence[str],
+        made_for: str = "",
+        persistence: float = np.nan,
     ) -> None:
         if not 0 < len(band_descriptions) <= MAX_BANDS:
             raise AirshedError(
@@ -38,6 +44,8 @@ class RasterWriter:
         self._path, self._grid, self._descriptions = Path(path), grid, band_descriptions
         self._partial = self._path.with_name(f".{self._path.name}.part")
         self._metadata = {MADE_FOR: made_for} if made_for else {}
+        if np.isfinite(persistence):
+            self._metadata[PERSISTENCE] = f"{persistence:.3f}"
         self._dataset: gdal.Dataset = None
         self._problem = f"{path} cannot be written"
 

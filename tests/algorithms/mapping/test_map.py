@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from osgeo import gdal
 
+from airshed.core.models import ModelFile
 from airshed.core.recipes import PAPERS
 from support.qgis import read_raster, run
 
@@ -11,7 +13,13 @@ def error(path, sample):
 
 def test_the_automatic_map_beats_kriging_and_tells_its_error_truly(study, sample, tmp_path):
     rasters = {name: tmp_path / f"{name}.tif" for name in ("MAP", "LOWER", "UPPER", "OUTSIDE")}
-    results = run("map", **study, **rasters, REPORT=tmp_path / "report.html")
+    results = run(
+        "map",
+        **study,
+        **rasters,
+        REPORT=tmp_path / "report.html",
+        OUTPUT_MODEL=tmp_path / "m.airshed",
+    )
     assert results["RMSE"] < results["KRIGING_RMSE"]
     assert error(rasters["MAP"], sample) == pytest.approx(results["CELL_RMSE"], rel=0.3)
     lower, upper, outside = (
@@ -19,6 +27,9 @@ def test_the_automatic_map_beats_kriging_and_tells_its_error_truly(study, sample
     )
     assert 0.8 < ((lower < sample.truth) & (sample.truth < upper)).mean() < 0.99
     assert set(np.unique(outside)) == {0, 1}
+    recorded = gdal.Info(results["LOWER"], format="json")["metadata"][""]["AIRSHED_PERSISTENCE"]
+    model = ModelFile.load(results["OUTPUT_MODEL"]).model
+    assert float(recorded) == pytest.approx(model.persistence_, abs=1e-3)
     assert "Without the covariates" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

@@ -77,3 +77,11 @@ def test_built_from_earlier_validations_it_is_the_same_and_can_be_saved(network,
     for other in (ModelFile.load(tmp_path / "model.airshed").model, built.clone().fit(training)):
         np.testing.assert_allclose(other.details(unseen)["upper"], model.details(unseen)["upper"])
     assert not hasattr(built.clone(), "intervals_")
+
+
+def test_the_share_of_error_that_lasts_is_measured():
+    rng = np.random.default_rng(1)
+    station, day = np.tile(np.arange(400), 10), np.repeat(np.arange(10), 400)
+    values = rng.normal(0, 0.6**0.5, 400)[station] + rng.normal(0, 0.4**0.5, 4000)
+    rows = from_arrays(rng.random((400, 2))[station], values, time=day.astype("datetime64[D]"))
+    assert WithIntervals(IDW(power=0)).fit(rows).persistence() == pytest.approx(0.6, abs=0.05)
