@@ -76,7 +76,7 @@ class GLR(Filtered):
         scores = model.scores_with(columns / columns.std(axis=0), self.selection)
         present = model.score(self.selection)
         for index in np.argsort(scores, kind="stable")[:_FINALISTS]:
-            grown = self._gwr().fit_near(rows.select([*names, left[index]]), model)
+            grown = model.refitted(rows.select([*names, left[index]]))
             if len(grown.design_.names) > len(names) and grown.score(self.selection) < present:
                 return grown
         return None

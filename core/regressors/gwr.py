@@ -33,18 +33,21 @@ class GWR(LocalModel):
 
     title: ClassVar[str] = "Geographically weighted regression"
 
-    _like = None  # type: GWR | None
-
     def _coords(self, places: Observations) -> Floats:
         return places.coords
 
-    def fit_near(self, observations: Observations, like: GWR) -> GWR:
-        """`fit`, searching downhill from the bandwidth of a like model of the same rows."""
-        self._forget()
-        self._like = like
-        self._fit(observations)
-        del self._like
-        return self
+    def refitted(self, observations: Observations) -> GWR:
+        """A copy fitted with other predictors, whose search goes downhill from this bandwidth."""
+        model = self.clone()
+        if self.bandwidth_ is None or self.bandwidth is not None:
+            return model.fit(observations)
+        model._keep(observations)
+        model.buffer_ = self.buffer_
+        search = model._search()
+        start = search.ladder.allowed(self.bandwidth_ * np.array([0.85, 1.0, 1.2]))
+        close = search.refine(start, search.sample(search.affordable(self.bandwidth_)), rounds=2)
+        model._settle(model._record(close, close))
+        return model
 
     def score(self, criterion: str) -> float:
         """An information criterion at the fitted bandwidth; infinite if the fit is singular."""
@@ -57,12 +60,3 @@ class GWR(LocalModel):
         regression, bandwidth = self._fitted
         widths = [bandwidth] if self.bandwidth else bandwidth * np.array([1.0, 1.4])
         return addition_scores(regression, columns, np.array(widths), criterion).min(axis=1)
-
-    def _choose_bandwidth(self, observations: Observations) -> float | None:
-        if self._like is None or self._like.bandwidth_ is None or self.bandwidth is not None:
-            return super()._choose_bandwidth(observations)
-        self.buffer_ = self._like.buffer_
-        search, last = self._search(), self._like.bandwidth_
-        start = search.ladder.allowed(last * np.array([0.85, 1.0, 1.2]))
-        close = search.refine(start, search.sample(search.affordable(last)), rounds=2)
-        return self._record(close, close)

@@ -50,14 +50,20 @@ class LocalModel(Weighted):
         """The coordinates that distance is measured in."""
 
     def _fit(self, observations: Observations) -> None:
+        self._keep(observations)
+        self._settle(self._choose_bandwidth(observations))
+
+    def _keep(self, observations: Observations) -> None:
         self.design_ = self._usable(observations)
         self.training_ = self.design_.training(observations)
         self.level_ = float(observations.target.mean())
         self.notes_ = list(self.design_.notes)
         self.curve_: dict[str, Floats] = {}
         self.buffer_ = 0.0
-        self.bandwidth_ = self._choose_bandwidth(observations)
-        if self.bandwidth_ is None:
+
+    def _settle(self, bandwidth: float | None) -> None:
+        self.bandwidth_ = bandwidth
+        if bandwidth is None:
             self.notes_.append(GLOBAL_NOTE)
 
     def predict(self, places: Observations) -> Floats:

@@ -70,8 +70,7 @@ def residual_morans(observations: Observations, residuals: Floats) -> pd.DataFra
     for time, rows in groups[:: -(-len(groups) // _MOST_PERIODS_FOR_MORAN)]:
         rows = rows[np.isfinite(residuals[rows])]
         moran = residual_moran(observations.coords[rows], residuals[rows])
-        target = residual_moran(observations.coords[rows], observations.target[rows])
-        lines.append({"time": time, "i": moran.i, "p": moran.p, "target_i": target.i})
+        lines.append({"time": time, "i": moran.i, "p": moran.p})
     return pd.DataFrame(lines).dropna(subset=["i"])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .. import periods
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..models import Model, supplied_predictors
 from ..observations import Observations
 
@@ -22,10 +22,16 @@ def leak_warnings(model: Model, observations: Observations) -> list[str]:
     supplied = supplied_predictors(model)
     names = [name for name in observations.names if name not in supplied]
     echoes = _echoes_of_target(observations) if names else {}
+    station, period = (
+        observations.station,
+        np.unique(observations.elapsed(), return_inverse=True)[1],
+    )
     warnings = []
     for name in names:
         values = observations.predictors[name]
-        matches = {what: _correlation(observations, values, echo) for what, echo in echoes.items()}
+        matches = {
+            what: _correlation(station, period, values, echo) for what, echo in echoes.items()
+        }
         closest = max(matches, key=lambda what: matches[what])
         if _LAG_NAME.search(name.lower()):
             cause = "looks like a lag field, and the lag step is not in STEPS to compute it anew"
@@ -58,12 +64,21 @@ def _echoes_of_target(observations: Observations) -> dict[str, Floats]:
     return echoes
 
 
-def _correlation(observations: Observations, first: Floats, second: Floats) -> float:
+def _correlation(station: Integers, period: Integers, first: Floats, second: Floats) -> float:
     """Within periods, since an honest predictor may well follow the seasons."""
     known = np.isfinite(first) & np.isfinite(second)
-    if known.sum() < _FEWEST_ROWS or len(np.unique(observations.station[known])) < _FEWEST_ROWS / 2:
+    if (
+        known.sum() < _FEWEST_ROWS
+        or np.count_nonzero(np.bincount(station[known])) < _FEWEST_ROWS / 2
+    ):
         return 0.0
-    pair = pd.DataFrame({"first": first[known], "second": second[known]})
-    x, y = (pair - pair.groupby(observations.elapsed()[known]).transform("mean")).to_numpy().T
+    period = period[known]
+    counts = np.bincount(period)[period]
+    x, y = (
+        values - np.bincount(period, values)[period] / counts
+        for values in (first[known], second[known])
+    )
     spread = np.sqrt((x @ x) * (y @ y))
-    return float(x @ y / spread) if spread > 0 else 0.0
+    # Centring leaves rounding noise of a predictor that is constant within each period.
+    is_flat = x @ x <= 1e-24 * (first[known] @ first[known])
+    return 0.0 if is_flat or not spread else float(x @ y / spread)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Booleans, Integers, Times
+from ..arrays import Booleans, Floats, Integers, Times
 from ..interpolators import IDW, Interpolator
 from ..models import Model
 from ..observations import Observations
@@ -53,7 +54,7 @@ class MapAccuracy:
         """
         if self.by_blocks and name not in self.by_blocks:
             return np.nan
-        errors, cells = self._errors(name), self.model.observations.cell_distances()
+        errors, cells = self._errors(name), self._cell_distances
         tested = errors.drop_duplicates(["station", "distance"]).distance.to_numpy()
         # Bands hold equal shares of the cells, and are merged until each has stations enough.
         edges: list[float] = []
@@ -67,13 +68,25 @@ class MapAccuracy:
     def share_beyond_test(self, quantile: float = 1.0) -> float:
         """The share of cells that are farther from a station than the held-out stations were."""
         farthest = self._errors(THIS_MODEL).distance.quantile(quantile)
-        return float((self.model.observations.cell_distances() > farthest).mean())
+        return float((self._cell_distances > farthest).mean())
 
     def _errors(self, name: str) -> pd.DataFrame:
         rows = self.model.observations
-        runs = [scheme[name] for scheme in (self.by_stations, self.by_blocks) if name in scheme]
-        columns = [(rows.station, run.distances(), run.predicted - rows.target) for run in runs]
+        columns = [
+            (rows.station, distances, scheme[name].predicted - rows.target)
+            for scheme, distances in self._schemes
+        ]
         return pd.DataFrame(np.hstack(columns).T, columns=["station", "distance", "error"]).dropna()
+
+    @cached_property
+    def _schemes(self) -> list[tuple[dict[str, HeldOut], Floats]]:
+        """Each that was run, and its rows' distances from the stations left to train on."""
+        run = filter(None, (self.by_stations, self.by_blocks))
+        return [(scheme, scheme[THIS_MODEL].distances()) for scheme in run]
+
+    @cached_property
+    def _cell_distances(self) -> Floats:
+        return self.model.observations.cell_distances()
 
 
 def map_accuracy(
