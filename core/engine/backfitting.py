@@ -20,6 +20,7 @@ EXACT_ROWS = 3_000
 """With more sites, wide kernels see them merged; with more rows, inference is estimated."""
 
 _SITES_KEPT = {"bisquare": 400, "gaussian": 100, "exponential": 100}
+_FEW_ROWS = 420  # Up to here, one product with all of W is quicker than skipping its zeros.
 _WEIGHTS_HELD = 120_000_000
 _KRYLOV_NUMBERS = 15_000_000
 
@@ -48,6 +49,8 @@ class Smoother:
     bandwidth: float
 
     def __matmul__(self, values: Floats) -> Floats:
+        if len(values) <= _FEW_ROWS:
+            return np.asarray(self._matrix @ values)
         checkpoint()
         own, sources = self.regression.sites, self._sources
         if self._blocks is None:
@@ -68,6 +71,11 @@ class Smoother:
         for block, near, weights in self._blocks or self._weigh():
             matrix[block[:, None], near] = weights
         return matrix.take(own.of_row, axis=0).take(sources.of_row, axis=1)
+
+    @cached_property
+    def _matrix(self) -> Floats:
+        checkpoint()
+        return self.dense()
 
     @cached_property
     def _sources(self) -> Sites:

@@ -165,6 +165,6 @@ def _tell_dates(job: Job, study: Study, chosen: Plan) -> None:
             job.warn(f"There is no raster of {name} for {listed(map(training.label, missing))}.")
     if len(unmeasured := np.setdiff1d(chosen.times, training.time)):
         job.warn(
-            f"No station has a value for {listed(map(training.label, unmeasured))}. Those bands rest on other dates, "
-            "and their error is larger than any given here."
+            f"No station has a value for {listed(map(training.label, unmeasured))}. Those bands "
+            "rest on other dates, and their error is larger than any given here."
         )
