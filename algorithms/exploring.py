@@ -37,9 +37,10 @@ class ExploreAlgorithm(Algorithm):
         study: Study,
         sections: Mapping[str, Sequence[Exhibit]],
         step: Step | None = None,
+        examined: Observations | None = None,
     ) -> None:
-        """The sections, and then what went in."""
-        path, rows = job.outputs.path("REPORT"), study.observations
+        """The sections, and then what went in. By default, all the study's rows were examined."""
+        path, rows = job.outputs.path("REPORT"), examined or study.observations
         if path is None:
             return
         settings = [core.reports.settings_table(step)] if step else []
@@ -88,7 +89,7 @@ class ScreeningAlgorithm(ExploreAlgorithm):
         self.write_table(job, "OUTPUT", by_period.table(), step.title)
         study.save_steps(job, step)
         periods = by_period.screening_exhibits(*self.plotted)
-        self.write_report(job, study, {"": step.exhibits(), "Periods": periods}, step)
+        self.write_report(job, study, {"": step.exhibits(), "Periods": periods}, step, rows)
 
 
 def rows_to_examine(job: Job, study: Study) -> Observations:

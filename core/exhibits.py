@@ -48,8 +48,9 @@ class Lines:
     dots: dict[str, tuple[Floats, Floats]] = field(default_factory=dict)
     """Further (x, y) series, drawn as unjoined points."""
     bands: dict[str, tuple[Floats, Floats]] = field(default_factory=dict)
-    """Lower and upper bounds, shaded in the colour of the series of the same name."""
+    """Lower and upper bounds, shaded in the colour of the series of that name, if there is one."""
     mark_x: float | None = None
+    """A value that was chosen. With `log_x` the figure is of a search for the least."""
     rules_y: tuple[float, ...] = ()
     log_x: bool = False
 

@@ -101,8 +101,11 @@ def _neighbours(job: Job, study: Study) -> Neighbours:
     has_polygons = layers.contiguity.has_polygons(study.features)
     if kind == "automatic":
         kind = "distance" if job.has("RADIUS") else "queen" if has_polygons else "nearest"
-    job.info(f"Neighbours are by the rule '{kind}', and each place's weights sum to 1.")
     count, radius = job.integer("NEIGHBOURS"), job.number("RADIUS")
+    band = "the least distance that leaves none alone" if radius is None else f"{radius:,.0f} m"
+    rules = {"nearest": f"the {count} nearest", "distance": f"all within {band}"}
+    rule = rules.get(kind, f"those that touch ({kind})")
+    job.info(f"A place's neighbours are {rule}, and their weights sum to 1.")
     if kind == "nearest":
         return lambda rows: statistics.nearest_neighbours(rows.coords, count)
     if kind == "distance":

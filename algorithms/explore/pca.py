@@ -74,7 +74,7 @@ class PrincipalComponents(ExploreAlgorithm):
             _draw_scores(job, study, step)
         study.save_steps(job, step)
         sections = {"": step.exhibits(), "Periods": by_period.component_exhibits()}
-        self.write_report(job, study, sections, step)
+        self.write_report(job, study, sections, step, rows)
 
 
 def _draw_scores(job: Job, study: Study, components: core.steps.PCA) -> None:

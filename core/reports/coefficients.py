@@ -8,14 +8,13 @@ import pandas as pd
 from ..exhibits import Exhibit, Lines, PointMaps, Table
 from ..models import Summary
 from ..observations import Observations, geometry
+from ..validation import residual_morans
 
 _MOST_MAPS = 12
 _LAG_TERM = "lag"
 
 
-def coefficient_exhibits(
-    rows: Observations, summary: Summary, morans: pd.DataFrame
-) -> list[Exhibit]:
+def coefficient_exhibits(rows: Observations, summary: Summary) -> list[Exhibit]:
     """Nothing for coefficients that are the same everywhere: the method's own table has those."""
     terms = pd.DataFrame({n[2:]: values for n, values in summary.columns.items() if n[:2] == "b_"})
     if terms.empty or (terms.nunique() <= 1).all():
@@ -26,11 +25,11 @@ def coefficient_exhibits(
         means = terms.iloc[:, :_MOST_MAPS].groupby(site).mean()
         panels = {term: means[term].to_numpy() for term in means}
         exhibits.append(PointMaps("Mean coefficient at each station", sites, panels))
-    if _LAG_TERM in terms and rows.time is not None and len(morans) > 1:
+    if _LAG_TERM in terms and len(morans := residual_morans(rows, rows.target)) > 1:
         lag = terms[_LAG_TERM].groupby(rows.time).mean().reindex(morans.time)
         series = {
             "mean coefficient of the lag": lag.to_numpy(),
-            f"Moran's I of {rows.target_name}": morans.target_i.to_numpy(),
+            f"Moran's I of {rows.target_name}": morans.i.to_numpy(),
         }
         exhibits.append(Lines("The lag through time", morans.time.to_numpy(), series, "", ""))
     return exhibits

@@ -63,10 +63,6 @@ def _worded(value: Any) -> str:
         return ", ".join(map(_worded, value)) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return (
-        "automatic"
-        if value is None
-        else f"{value:.10g}"
-        if isinstance(value, float)
-        else str(value)
-    )
+    if value is None:
+        return "automatic"
+    return f"{value:,.10g}" if isinstance(value, float) else str(value)

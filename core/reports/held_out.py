@@ -13,8 +13,10 @@ from ..validation import THIS_MODEL, HeldOut, MapAccuracy, spatial_and_temporal_
 from .labels import labelled
 
 WITHOUT_COVARIATES = "without covariates"
+WHICH_IDW = "IDW is of power 2, on the same period's stations."
 
 _WORTH_SAYING = 0.005
+_FEWEST_FOR_R2 = 10
 
 
 def scores_table(title: str, held_out: Mapping[str, HeldOut], caption: str = "") -> Table:
@@ -63,14 +65,17 @@ def relative_to(rmse: float, other: float, name: str) -> str:
 def map_verdict(accuracy: MapAccuracy) -> str:
     """One plain paragraph on how wrong the map is."""
     model, rmse = accuracy.model, accuracy.model.scores.rmse
-    baselines = {name: each.scores.rmse for name, each in accuracy.baselines.items()}
+    baselines = {name: each.scores.rmse for name, each in _distinct(accuracy).items()}
+    del baselines[THIS_MODEL]
     bare = baselines.pop(WITHOUT_COVARIATES, None)
     comparisons = " and ".join(relative_to(rmse, other, name) for name, other in baselines.items())
     mean = model.observations.target[np.isfinite(model.predicted)].mean()
     sentences = [
         f"At stations that played no part in the fit, the typical error (RMSE) is {rmse:.3g}, "
-        f"where {model.observations.target_name} averages {mean:.3g}. That is {comparisons}."
+        f"where {model.observations.target_name} averages {mean:.3g}."
     ]
+    if comparisons:
+        sentences.append(f"That is {comparisons}.")
     if bare is not None:
         gain = 1 - rmse / bare if bare else 0.0
         effect = f"took {gain:.0%} off it" if gain > _WORTH_SAYING else "did not lower it"
@@ -89,12 +94,14 @@ def map_verdict(accuracy: MapAccuracy) -> str:
 
 
 def map_accuracy_exhibits(accuracy: MapAccuracy) -> list[Exhibit]:
-    held_out = accuracy.by_stations
+    held_out = _distinct(accuracy)
     rows, scored = accuracy.model.observations, np.isfinite(accuracy.model.predicted)
     caption = (
         f"Whole stations were held out in {len(np.unique(accuracy.model.folds))} folds, and every "
-        "step was refitted without them. IDW is of power 2, on the same period's stations."
+        "step was refitted without them."
     )
+    if "IDW" in held_out:
+        caption += f" {WHICH_IDW}"
     periods, all_periods = (len(np.unique(t)) for t in (rows.elapsed()[scored], rows.elapsed()))
     if periods < all_periods:
         caption += f" Scored on {periods} periods, among or nearest to those mapped."
@@ -105,4 +112,23 @@ def map_accuracy_exhibits(accuracy: MapAccuracy) -> list[Exhibit]:
         by_city = {name: each.scores.rmse for name, each in accuracy.by_blocks.items()}
         table.frame.insert(3, "RMSE by city", [by_city.get(name, np.nan) for name in held_out])
     table.frame.insert(3, "RMSE in a cell", list(map(accuracy.rmse_at_cells, held_out)))
-    return [table, scatter_of({name: held_out[name] for name in (THIS_MODEL, "IDW")})]
+    drawn = {name: each for name, each in held_out.items() if name in (THIS_MODEL, "IDW")}
+    return [table, scatter_of(drawn)]
+
+
+def without_thin_figures(scores: pd.DataFrame) -> pd.DataFrame:
+    """Blank the R² and slope of groups whose `rows` are so few that those are noise."""
+    thin = scores.rows < _FEWEST_FOR_R2
+    return scores.assign(
+        **{name: scores[name].mask(thin) for name in scores.filter(["r2", "slope"])}
+    )
+
+
+def _distinct(accuracy: MapAccuracy) -> dict[str, HeldOut]:
+    """The model and its baselines, less IDW where that is the model."""
+    return {
+        name: each
+        for name, each in accuracy.by_stations.items()
+        if name != "IDW"
+        or not np.array_equal(each.predicted, accuracy.model.predicted, equal_nan=True)
+    }

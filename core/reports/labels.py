@@ -17,7 +17,17 @@ _LABELS = {
     "aic": "AIC",
     "aicc": "AICc",
     "bic": "BIC",
-    "cv": "CV",
+    "aicc_standardised": "AICc of the standardised variables",
+    "cv": "leave-one-out mean square (CV)",
+    "sigma": "residual standard error",
+    "rmse_before": "held-out RMSE without the correction",
+    "rmse_after": "held-out RMSE with it",
+    "ratio": "space-time ratio, km per period",
+    "buffer": "buffer around a held-out station, m",
+    "radius": "radius, m",
+    "range": "range, m",
+    "scale": "scale, m",
+    "nugget": "nugget, as a share of the sill",
     "enp": "effective parameters",
     "moran_i": "residual Moran's I",
     "excess": "RMSE over the best",
@@ -27,13 +37,14 @@ _LABELS = {
 }
 
 
-def label(name: str) -> str:
+def label(name: str, bandwidth_unit: str = "") -> str:
     """
-    >>> label("ADJUSTED_R2"), label("BANDWIDTH_pbl_height")
-    ('adjusted R²', 'bandwidth of pbl_height')
+    >>> label("ADJUSTED_R2"), label("BANDWIDTH_pbl_height", "m")
+    ('adjusted R²', 'bandwidth of pbl_height, m')
     """
-    if name.startswith("BANDWIDTH_"):
-        return f"bandwidth of {name.removeprefix('BANDWIDTH_')}"
+    if name.startswith("BANDWIDTH"):
+        words = name.replace("_", " of ", 1).replace("BANDWIDTH", "bandwidth", 1)
+        return f"{words}, {bandwidth_unit}" if bandwidth_unit else words
     return _LABELS.get(name.lower(), name.lower().replace("_", " ") if name.isupper() else name)
 
 

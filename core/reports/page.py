@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import base64
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from numbers import Integral, Real
 from pathlib import Path
 from string import Template
+from typing import Any
 
 import pandas as pd
 
@@ -19,6 +21,9 @@ from ..exhibits import Exhibit, Notes, Table, Text
 from ..progress import checkpoint
 
 MAX_TABLE_ROWS = 2_000
+
+_MOST_UNSCROLLED = 31
+_P_HEADING = re.compile(r"^p\b| p$")
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,7 @@ def figure(value: object) -> str:
     """
     if isinstance(value, bool) or not isinstance(value, Real):
         return "–" if value is None or value is pd.NaT or value is pd.NA else str(value)
-    number = float(value)
+    number = float(f"{value:.13g}")
     if math.isnan(number):
         return "–"
     size = abs(number)
@@ -64,6 +69,14 @@ def figure(value: object) -> str:
     if 10 <= size < 1e4:
         return f"{number:,.{2 if size < 100 else 1}f}"
     return f"{number:#.3g}" if 1e-3 <= size < 10 else f"{number:.3g}"
+
+
+def p_value(value: float) -> str:
+    """
+    >>> p_value(0.0312), p_value(0.0)
+    ('0.0312', '< 0.0001')
+    """
+    return "< 0.0001" if value < 1e-4 else figure(value)
 
 
 def _exhibit_html(exhibit: Exhibit) -> str:
@@ -75,25 +88,36 @@ def _exhibit_html(exhibit: Exhibit) -> str:
     if isinstance(exhibit, Table):
         content = _table_html(exhibit.frame)
     else:
-        from .figures import draw  # matplotlib takes half a second to load.
+        from .figures import draw  # matplotlib is slow to load.
 
         # As an image, nothing in the drawing can run or reach the page.
         data = base64.b64encode(draw(exhibit)).decode("ascii")
         content = f'<img alt="{escape(exhibit.title)}" src="data:image/svg+xml;base64,{data}">'
     heading = f"<h3>{escape(exhibit.title)}</h3>" if exhibit.title else ""
     caption = f'<p class="caption">{escape(exhibit.caption)}</p>' if exhibit.caption else ""
-    return heading + content + caption
+    block = heading + content + caption
+    return block if isinstance(exhibit, Table) else f"<figure>{block}</figure>"
 
 
 def _table_html(frame: pd.DataFrame) -> str:
     kinds = ["number" if pd.api.types.is_numeric_dtype(kind) else "text" for kind in frame.dtypes]
 
-    def row(tag: str, values: Sequence[object]) -> str:
-        cells = (f'<{tag} class="{k}">{escape(figure(v))}</{tag}>' for k, v in zip(kinds, values))
+    headings = list(map(str, frame.columns))
+    writers: list[Any] = [
+        p_value if kind == "number" and _P_HEADING.search(heading) else figure
+        for kind, heading in zip(kinds, headings)
+    ]
+
+    def row(tag: str, texts: Iterable[str]) -> str:
+        cells = (f'<{tag} class="{k}">{escape(text)}</{tag}>' for k, text in zip(kinds, texts))
         return f"<tr>{''.join(cells)}</tr>"
 
     shown = frame.head(MAX_TABLE_ROWS).itertuples(index=False, name=None)
-    rows = [row("th", list(map(str, frame.columns))), *(row("td", values) for values in shown)]
-    cut = f'<p class="caption">The first {MAX_TABLE_ROWS:,} of {len(frame):,} rows.</p>'
-    table = '<div class="table"><table>' + "\n".join(rows) + "</table></div>"
-    return table + (cut if len(frame) > MAX_TABLE_ROWS else "")
+    rows = [row("td", (write(v) for write, v in zip(writers, values))) for values in shown]
+    table = "\n".join(["<table>", row("th", headings), *rows, "</table>"])
+    if len(frame) <= _MOST_UNSCROLLED:
+        return f'<div class="table">{table}</div>'
+    count = f"The first {MAX_TABLE_ROWS:,} of " * (len(frame) > MAX_TABLE_ROWS)
+    return (
+        f'<div class="table long">{table}</div><p class="caption">{count}{len(frame):,} rows.</p>'
+    )

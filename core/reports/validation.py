@@ -10,10 +10,9 @@ import pandas as pd
 from ..arrays import Floats
 from ..exhibits import Bars, Exhibit, Lines, Notes, PointMaps, Table, Text
 from ..models import Model
-from ..observations import Observations
 from ..validation import THIS_MODEL, Comparison, HeldOut, leak_warnings, scores_by
 from .data import extent_of, settings_table
-from .held_out import relative_to, scatter_of, scores_table
+from .held_out import WHICH_IDW, relative_to, scatter_of, scores_table, without_thin_figures
 from .labels import labelled
 from .page import Report
 
@@ -28,6 +27,7 @@ _NO_MEASURE_OF_A_MAP = (
     "With {} held out, the same station's other rows stay in the training set. No empty cell has "
     "those, so this is no measure of a map: use stations or blocks for that."
 )
+_CLEAR_LEAD = "Its lead over each of the others is significant at the 5% level."
 _DISTANCE_BANDS = 6
 
 
@@ -47,9 +47,7 @@ def validation_report(
         for name, both in runs.items()
         for who, each in zip((THIS_MODEL, "IDW"), both)
     }
-    caption = (
-        "Every step was refitted in each fold. IDW is of power 2, on the same period's stations."
-    )
+    caption = f"Every step was refitted in each fold. {WHICH_IDW}"
     sections: dict[str, Sequence[Exhibit]] = {
         "": [
             *_warnings([model], ours, scheme),
@@ -75,8 +73,11 @@ def comparison_report(
     verdict = (
         f"With {HELD_OUT[scheme]} held out, {table.method[0]} has the lowest RMSE, "
         f"{table.rmse[0]:.3g}. "
-    ) + (f"Its lead over {', '.join(tied)} may be chance." if tied else "Its lead is not chance.")
-    scores = ["rmse", "mae", "mape", "bias", "r2", "slope", "spatial_r2"]
+    ) + (f"Its lead over {', '.join(tied)} may be chance." if tied else _CLEAR_LEAD)
+    rows = best.observations
+    scores = ["rmse", "mae", "mape", "bias", "r2", "slope"]
+    if len(np.unique(rows.elapsed())) > 1:
+        scores.append("spatial_r2")
     difference = ["excess", "excess_lower", "excess_upper", "real"]
     in_sample = ["fit_rmse", "fit_r2", "adjusted_r2", "aicc", "moran_i"]
     whiskers = tuple((table.rmse[0] + table[end]).to_numpy() for end in difference[1:3])
@@ -120,7 +121,6 @@ def comparison_report(
             Notes(remarks),
         ],
     }
-    rows = best.observations
     return Report(f"Methods compared for {rows.target_name}", sections, extent_of(rows))
 
 
@@ -139,7 +139,7 @@ def _warnings(models: Sequence[Model], held_out: HeldOut, scheme: str) -> list[T
 
 def _grouped(groups: Floats, ours: HeldOut, idw: HeldOut) -> pd.DataFrame:
     observed = ours.observations.target
-    table = scores_by(groups, observed, ours.predicted).drop(columns="zeros")
+    table = without_thin_figures(scores_by(groups, observed, ours.predicted).drop(columns="zeros"))
     return table.assign(**{"RMSE of IDW": scores_by(groups, observed, idw.predicted).rmse})
 
 
@@ -171,7 +171,7 @@ def _by_period(ours: HeldOut, idw: HeldOut) -> list[Exhibit]:
 
 
 def _by_station(ours: HeldOut, idw: HeldOut) -> list[Exhibit]:
-    rows: Observations = ours.observations
+    rows = ours.observations
     table = _grouped(rows.station, ours, idw)
     codes, first = np.unique(rows.station, return_index=True)
     coords = rows.coords[first[np.searchsorted(codes, table.index)]]

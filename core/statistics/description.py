@@ -104,18 +104,16 @@ class Description:
         months = of_target[of_target.by == "month"]
         if len(months) > 1 and self.observations.time is not None:
             times = np.unique(periods.start_of(self.observations.time, "month"))
-            series = {
-                _FIGURES[key]: months[key].to_numpy() for key in ("median", "mean", "max", "min")
-            }
+            series = {_FIGURES[key]: months[key].to_numpy() for key in ("median", "mean")}
             bands = {"Median": (months.q1.to_numpy(), months.q3.to_numpy())}
             caption = "The band spans the quartiles."
             exhibits.append(
                 Lines(f"{name} by month", times, series, "", name, caption, bands=bands)
             )
         for by, lines in of_target.groupby("by", sort=False):
-            exhibits.append(
-                Table(f"{name} by {by}", _titled(lines, {"period": "Period", **_FIGURES}))
-            )
+            if len(lines) > 1:
+                titled = _titled(lines, {"period": "Period", **_FIGURES})
+                exhibits.append(Table(f"{name} by {by}", titled))
         return exhibits
 
     def _correlation_exhibits(self) -> list[Exhibit]:

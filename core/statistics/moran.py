@@ -13,6 +13,7 @@ from .correlation import varies
 from .weights import nearest_neighbours, row_standardised
 
 FEWEST_PLACES = 4
+_FEWEST_TO_DIAGNOSE = 10
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def is_testable(neighbours: sparse.csr_matrix, values: Floats) -> bool:
 def residual_moran(coords: Floats, values: Floats, neighbours: int = 8) -> Moran:
     """Moran's I among nearest neighbours, after averaging the rows that share a place.
 
-    In a small network, at most a third of the places are neighbours.
+    In a small network, at most a third of the places are neighbours. Under ten places it is NaN:
+    chance alone would put it far below zero.
 
     >>> line = np.column_stack([np.arange(30.0) ** 1.1, np.zeros(30)])
     >>> residual_moran(line, line[:, 0]).p < 0.001
@@ -64,7 +66,7 @@ def residual_moran(coords: Floats, values: Floats, neighbours: int = 8) -> Moran
     """
     known = np.isfinite(values)
     sites, site = geometry.distinct(coords[known])
-    if len(sites) < FEWEST_PLACES:
+    if len(sites) < _FEWEST_TO_DIAGNOSE:
         return Moran()
     means = np.bincount(site, values[known]) / np.bincount(site)
     return moran(nearest_neighbours(sites, min(neighbours, len(sites) // 3)), means)

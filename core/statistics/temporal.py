@@ -10,12 +10,12 @@ import pandas as pd
 from scipy import special
 
 from .. import periods
-from ..arrays import Floats
+from ..arrays import Booleans, Floats, Integers
 from ..errors import AirshedError
 from ..exhibits import Exhibit, Lines, Table, Text
 from ..observations import Observations
 from ..progress import checkpoint
-from .correlation import ranks, varies
+from .correlation import varies
 
 FEWEST_PERIODS = 5
 MAX_LAGS = 10_000
@@ -29,13 +29,34 @@ def rank_von_neumann(series: Floats) -> tuple[float, float]:
     >>> round(rank_von_neumann(np.array([1.0, 2, 3, 4, 5]))[0], 6)
     0.4
     """
-    n = len(series)
-    if n < FEWEST_PERIODS or not varies(series[:, None])[0]:
+    if len(series) < FEWEST_PERIODS:
         return np.nan, np.nan
-    ranked = ranks(series)
-    ratio = float((np.diff(ranked) ** 2).sum() / (n * ranked.var()))
+    ratios, p = _von_neumann_ratios(series, np.zeros(len(series), dtype=np.int64))
+    return float(ratios[0]), float(p[0])
+
+
+def _von_neumann_ratios(values: Floats, series: Integers) -> tuple[Floats, Floats]:
+    """Of many series at once, which follow each other and are numbered from zero."""
+    n = np.bincount(series).astype(float)
+    n[(n < FEWEST_PERIODS) | ~_vary(values, series)] = np.nan
+    centred = pd.Series(values).groupby(series).rank().to_numpy() - (n[series] + 1) / 2
+    steps = np.where(np.diff(series) == 0, np.diff(centred), 0.0)
+    ratio = np.bincount(series[1:], steps**2, len(n)) / np.bincount(series, centred**2, len(n))
     shape = 5 * n * (n + 1) * (n - 1) ** 2 / (2 * (n - 2) * (5 * n**2 - 2 * n - 9)) - 0.5
-    return ratio, float(2 * special.betainc(shape, shape, min(ratio, 4 - ratio) / 4))
+    return ratio, 2 * special.betainc(shape, shape, np.minimum(ratio, 4 - ratio) / 4)
+
+
+def _first_autocorrelations(elapsed: Floats, values: Floats, series: Integers) -> Floats:
+    """`autocorrelation` at lag 1, of many series at once."""
+    centred = values - (np.bincount(series, values) / np.bincount(series))[series]
+    squares = np.where(_vary(values, series), np.bincount(series, centred**2), np.nan)
+    pairs = np.flatnonzero((np.diff(series) == 0) & (np.diff(elapsed) == 1))
+    products = np.bincount(series[pairs], centred[pairs] * centred[pairs + 1], len(squares))
+    return np.where(np.isin(np.arange(len(squares)), series[pairs]), products / squares, np.nan)
+
+
+def _vary(values: Floats, series: Integers) -> Booleans:
+    return varies(pd.Series(values).groupby(series).agg(["min", "max"]).to_numpy().T)
 
 
 def autocorrelation(elapsed: Floats, series: Floats, lags: int) -> tuple[Floats, Floats]:
@@ -98,13 +119,18 @@ class TimeAutocorrelation:
     @cached_property
     def by_station(self) -> pd.DataFrame:
         """For each `station`: its count of `periods`, `ratio`, `p` and `acf1`."""
-        lines = []
-        for station, readings in self._readings.groupby(level=0):
-            values, elapsed = readings.to_numpy(), readings.index.get_level_values(1).to_numpy()
-            first = autocorrelation(elapsed, values, 1)[0][0]
-            name = self.observations.station_names[station]
-            lines.append((name, len(values), *rank_von_neumann(values), first))
-        return pd.DataFrame(lines, columns=["station", "periods", "ratio", "p", "acf1"])
+        station, elapsed = (self._readings.index.get_level_values(n).to_numpy() for n in (0, 1))
+        values, (codes, series) = self._readings.to_numpy(), np.unique(station, return_inverse=True)
+        ratio, p = _von_neumann_ratios(values, series)
+        return pd.DataFrame(
+            {
+                "station": [self.observations.station_names[code] for code in codes],
+                "periods": np.bincount(series),
+                "ratio": ratio,
+                "p": p,
+                "acf1": _first_autocorrelations(elapsed, values, series),
+            }
+        )
 
     def exhibits(self) -> list[Exhibit]:
         """The verdict, the series, its autocorrelation function and each station's tests."""
@@ -114,7 +140,7 @@ class TimeAutocorrelation:
             finding = f"{'more' if self.ratio < 2 else 'less'} alike than chance would make them"
         verdict = (
             f"The rank von Neumann ratio of {len(self.series):,} {kind}s is {self.ratio:.3f} "
-            f"(two-sided p = {self.p:.3g}): successive values are {finding}."
+            f"(two-sided p = {self.p:.2g}): successive values are {finding}."
         )
         if gaps := int(np.ptp(self._elapsed)) + 1 - len(self.series):
             verdict += f" {gaps:,} {kind}s have no value, and are not filled."
@@ -126,11 +152,12 @@ class TimeAutocorrelation:
             Lines(
                 "Autocorrelation function",
                 table.lag.to_numpy(),
-                {bounds: np.zeros(len(table))},
+                {},
                 f"Lag ({kind}s)",
                 "Autocorrelation",
                 dots={name: (table.lag.to_numpy(), self.acf)},
                 bands={bounds: (-self.bound, self.bound)},
+                rules_y=(0.0,),
             ),
             Table("By station", self.by_station.set_axis(titles, axis=1)),
         ]

@@ -44,7 +44,10 @@ class ByPeriod:
         values = np.array([step.figures_[figure] for step in fits])
         series = dict(zip(names, np.where(np.isfinite(values), values, np.nan).T))
         kept = 100 * np.mean([np.isin(names, step.kept_) for step in fits], axis=0)
-        rejected = {"Period": list(self._fits), "Rejected": [", ".join(x.rejected_) for x in fits]}
+        rejected = {
+            "Period": list(self._fits),
+            "Rejected": [", ".join(x.rejected_) or "none" for x in fits],
+        }
         return [
             *self._left_out(),
             Lines(f"{label} through time", self._times, series, "", label),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -65,10 +66,14 @@ class InterpolateFields(Step):
     def _missing(self, places: Observations) -> dict[str, Floats]:
         return {name: np.broadcast_to(np.nan, len(places)) for name in self.fields}
 
+    @cached_property
+    def _left_out(self) -> dict[str, Floats]:
+        return {name: self._floored(name, s.leave_one_out()) for name, s in self.surfaces_.items()}
+
     def _from_others(self, name: str, rows: Observations) -> Floats:
         surface, is_known = self.surfaces_[name], np.isfinite(rows.predictors[name])
         values = np.empty(len(rows))
-        values[is_known] = surface.leave_one_out()
+        values[is_known] = self._left_out[name]
         if not is_known.all():
             values[~is_known] = surface.predict(rows.take(~is_known))
             # A row without a value must not see another of its station's in the same period.
@@ -87,8 +92,7 @@ class InterpolateFields(Step):
         """For each `variable`: the `rows` measured, and the `rmse` and `r` of its stand-in."""
         lines = []
         for name, surface in self.surfaces_.items():
-            measured = surface.observations_.target
-            replaced = self._floored(name, surface.leave_one_out())
+            measured, replaced = surface.observations_.target, self._left_out[name]
             rmse = np.sqrt(np.mean((measured - replaced) ** 2))
             lines.append((name, len(measured), measured.std(), rmse, pearson(measured, replaced).r))
         return pd.DataFrame(lines, columns=["variable", "rows", "sd", "rmse", "r"])
@@ -106,7 +110,10 @@ class InterpolateFields(Step):
         caption = f"{self.interpolator.title}, against what each station measured."
         figures = [
             Scatter(
-                name, {"": (s.observations_.target, s.leave_one_out())}, "measured", "interpolated"
+                name,
+                {"": (s.observations_.target, self._left_out[name])},
+                "measured",
+                "interpolated",
             )
             for name, s in self.surfaces_.items()
         ]

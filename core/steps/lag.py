@@ -146,9 +146,13 @@ class Lag(Step):
         counts = np.bincount(self._at_stations[1], minlength=len(SOURCES))
         notes = [
             f"At {count:,} of {counts.sum():,} rows, the lag is from {source}."
-            for count, source in list(zip(counts, SOURCES.values()))[1:]
+            for count, source in list(zip(counts, SOURCES.values()))[1:_NOTHING]
             if count
         ]
+        if counts[_NOTHING]:
+            notes.append(
+                f"{counts[_NOTHING]:,} rows have no recent value before them, and so no lag."
+            )
         if self.counts_own_:
             notes.append(
                 "The lag counts each station's own previous value, which no empty place has: the "

@@ -4,12 +4,15 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from airshed.core import exhibits
+from airshed.core.interpolators import IDW
 from airshed.core.models import ModelFile, assemble
 from airshed.core.observations import from_arrays
 from airshed.core.regressors import GWR
-from airshed.core.reports import Report, fit_report
+from airshed.core.reports import Report, fit_report, map_verdict
+from airshed.core.reports.figures import charts, maps
 from airshed.core.reports.scales import class_breaks
 from airshed.core.validation import map_accuracy
 from support.simulated import network
@@ -53,6 +56,59 @@ def test_a_fit_report_gives_held_out_error_and_each_period():
     assert f"IDW ({accuracy.baselines['IDW'].scores.rmse:.3g})" in page
     assert f">{np.median(summary.columns['b_aod']):#.3g}<" in page
     assert all(f">2020-05-0{day}<" in page for day in (4, 5, 6))
+
+
+def test_thin_periods_give_no_figure_that_is_only_noise():
+    simulated = network(50, 1, periods=3)
+    time = np.datetime64("2020-05-04") + simulated.day
+    kept = np.flatnonzero((simulated.day != 1) | (np.arange(150) % 50 < 4))
+    rows = from_arrays(simulated.xy, simulated.y, {"aod": simulated.x[:, 0]}, time=time).take(kept)
+    model = assemble(GWR()).fit(rows)
+    page = fit_report(ModelFile(model, rows), model.summary()).html()
+    cells = re.findall(r">([^<]+)</td>", re.search(r"<tr>[^\n]*>2020-05-05<.*", page)[0])
+    assert (cells[1], cells[2], cells[-1]) == ("4", "–", "–")
+    assert ">bandwidth, neighbours<" in page
+
+
+def test_idw_is_not_compared_with_itself():
+    simulated = network(50, 1)
+    rows = from_arrays(simulated.xy, simulated.y)
+    assert "IDW" not in map_verdict(map_accuracy(IDW(), rows, folds=3))
+    assert "IDW" in map_verdict(map_accuracy(IDW(power=4), rows, folds=3))
+
+
+def test_tables_give_small_p_values_as_a_bound():
+    frame = pd.DataFrame({"p": [0.0, 0.5], "pm25": [0.0, 100 - 1e-14]})
+    page = Report("", {"": [exhibits.Table("", frame)]}).html()
+    assert re.findall(r">([^<]+)</td>", page) == ["&lt; 0.0001", "0", "0.500", "100"]
+
+
+def test_a_search_is_drawn_close_to_its_least():
+    x = np.geomspace(10, 500, 20)
+    aicc = np.append(30_000, 3_000 + np.abs(x[1:] - 50))
+    search = exhibits.Lines("", x, {"": aicc}, "", "", mark_x=50, log_x=True)
+    assert charts.draw_lines(search).figure.axes[0].get_ylim()[1] < 4_000
+
+
+def test_long_labels_stay_inside_the_figure():
+    labels = ["limited_highway_length_WITHIN_1000_m", "aod"]
+    series = dict.fromkeys(labels, np.ones(2))
+    sheets = [
+        charts.draw_bars(exhibits.Bars("", labels, series, labels[0])),
+        maps.draw_heatmap(exhibits.Heatmap("", pd.DataFrame(np.eye(2), labels, labels))),
+        maps.draw_points(
+            exhibits.PointMaps("", np.eye(2), {f"{n}{labels[0]}": np.ones(2) for n in range(8)})
+        ),
+    ]
+    for sheet in sheets:
+        renderer = FigureCanvasAgg(sheet.figure).get_renderer()
+        for text in sheet.figure.texts:
+            assert (
+                sheet.figure.bbox.padded(1).count_contains(
+                    text.get_window_extent(renderer).corners()
+                )
+                == 4
+            )
 
 
 def test_diverging_classes_are_symmetric_about_zero():

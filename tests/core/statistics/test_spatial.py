@@ -53,7 +53,7 @@ def test_residual_moran_averages_places_and_is_nan_where_undefined():
     means = data.y.reshape(3, 40).mean(axis=0)
     pooled = statistics.residual_moran(data.xy, data.y)
     assert pooled.z == pytest.approx(statistics.residual_moran(data.xy[:40], means).z)
-    for values in (np.ones(3), np.ones(40), np.full(40, np.nan)):
+    for values in (np.arange(9.0), np.ones(40), np.full(40, np.nan)):
         assert np.isnan(statistics.residual_moran(data.xy[: len(values)], values).i)
 
 

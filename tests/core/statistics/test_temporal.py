@@ -38,6 +38,21 @@ def test_every_third_day_has_a_value_at_every_third_lag():
     assert test.by_station.ratio.tolist() == [test.ratio]
 
 
+def test_each_station_is_tested_as_its_own_series():
+    rng = np.random.default_rng(0)
+    days = [np.flatnonzero(rng.random(30) < 0.7), np.arange(4), 2 * np.arange(9), np.arange(8)]
+    values = [*(rng.integers(0, 9, len(each)).astype(float) for each in days[:3]), np.full(8, 0.1)]
+    station = np.repeat(np.arange(4.0), list(map(len, days)))
+    time = np.datetime64("2020-01-01") + np.concatenate(days)
+    rows = from_arrays(np.column_stack([station, station]), np.concatenate(values), time=time)
+    expected = [
+        (*rank_von_neumann(series), autocorrelation(elapsed, series, 1)[0][0])
+        for elapsed, series in zip(days, values)
+    ]
+    assert np.isnan(expected).sum(axis=1).tolist() == [0, 2, 1, 3]
+    assert_allclose(TimeAutocorrelation(rows).by_station[["ratio", "p", "acf1"]], expected)
+
+
 def test_too_few_periods_are_refused():
     with pytest.raises(AirshedError, match="Set DATE"):
         TimeAutocorrelation(from_arrays(np.eye(9, 2), np.arange(9)))
