@@ -27,8 +27,9 @@ def bounds() -> list[p.Parameter]:
         "Correlation of errors between dates",
         minimum=0,
         maximum=1,
-        hint="For the interval of a mean. The report of the automatic method gives it. By default "
-        "0.25 between days, 0.6 between months, 0.7 between seasons and 0.8 between years.",
+        hint="For the interval of a mean. By default, the figure that the automatic method "
+        "measured and stored in the map. For other maps, 0.25 between days, 0.6 between months, "
+        "0.7 between seasons and 0.8 between years.",
     )
     return [
         p.raster("LOWER", "Lower bound (90%)", optional=True, hint=hint),

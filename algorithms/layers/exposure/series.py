@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from ....core import periods
 from ....core.arrays import Floats, Integers
@@ -18,6 +19,7 @@ from ..places import Places
 from ..rasters import BLOCK, Catalogue, Grid, Reader, sampling
 
 _VALUES_IN_MEMORY = 4_000_000
+_PERSISTENCE = "AIRSHED_PERSISTENCE"
 
 
 def open_reader(job: Job, name: str) -> Reader:
@@ -50,13 +52,24 @@ class MapSeries:
         starts = np.unique(periods.start_of(variable.starts, kind)) if kind else None
         self.calendar = Calendar(starts, kind)
         self._blends = [variable.serving(t, kind) for t in ([None] if starts is None else starts)]
-        given = job.number("PERSISTENCE")
-        self.persistence = self.calendar.usual_persistence if given is None else given
+        self.persistence, origin = self._persistence(job)
         if self.has_bounds and len(self.calendar) > 1:
             job.info(
-                f"Intervals of means take errors at one place to correlate by {self.persistence:g} "
-                f"from one {kind} to another (PERSISTENCE)."
+                "Intervals of means take errors at one place to correlate by "
+                f"{self.persistence:.2g} from one {kind} to another, {origin}."
             )
+
+    def _persistence(self, job: Job) -> tuple[float, str]:
+        """As typed, or else as the model that made the map measured it, or else the usual."""
+        if job.has("PERSISTENCE"):
+            return job.number("PERSISTENCE"), "as PERSISTENCE says"
+        reader = self._readers[0]
+        with reader.files.opened(reader.variable.bands[0].source) as dataset:
+            recorded = pd.to_numeric(dataset.GetMetadataItem(_PERSISTENCE) or "", errors="coerce")
+        # What was measured between hours does not hold between days.
+        if np.isfinite(recorded) and reader.variable.kind == self.calendar.kind:
+            return float(np.clip(recorded, 0, 1)), "as measured when MAP was made"
+        return self.calendar.usual_persistence, "which is usual; set PERSISTENCE if you know better"
 
     def in_cells(
         self, window: Grid, cells: Integers, steps: slice = slice(None)

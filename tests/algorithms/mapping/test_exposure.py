@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from osgeo import osr
+from osgeo import gdal, osr
 
 from airshed.algorithms.layers.rasters import Grid, RasterWriter
 from support import qgis
@@ -131,6 +131,30 @@ def test_bounds_give_expected_counts_and_a_narrower_interval_for_the_mean(tmp_pa
     assert "both LOWER and UPPER" in qgis.refusal("exposure", **given, LOWER=lower)
 
 
+@pytest.mark.parametrize(
+    ("recorded", "typed", "reach", "told"),
+    [
+        ("1", None, 4, "as measured"),
+        ("-0.02", None, 2, "as measured"),
+        ("1", 0, 2, "as PERSISTENCE says"),
+        (None, None, 7**0.5, "which is usual"),
+        ("high", None, 7**0.5, "which is usual"),
+    ],
+)
+def test_a_map_brings_the_persistence_of_its_errors(tmp_path, recorded, typed, reach, told):
+    given = {
+        name: raster(tmp_path / f"{value}.tif", np.full((4, 2, 2), value), DAYS[:4])
+        for name, value in {"MAP": 30, "LOWER": 26, "UPPER": 34}.items()
+    }
+    if recorded:
+        gdal.Open(str(given["MAP"]), gdal.GA_Update).SetMetadataItem(
+            "AIRSHED_PERSISTENCE", recorded
+        )
+    results = qgis.run("exposure", **given, PERSISTENCE=typed, OUTPUT="TEMPORARY_OUTPUT")
+    assert qgis.read_layer(results["OUTPUT"]).upper[0] == pytest.approx(30 + reach)
+    assert told in results.log
+
+
 def test_a_day_is_held_against_the_daily_limit(daily):
     table = exposure(MAP=daily, PERIOD="day", LIMIT="who")
     np.testing.assert_allclose(table.area_above, (VALUES > 15).sum(axis=(1, 2)), rtol=1e-5)
@@ -146,7 +170,8 @@ def test_the_report_keeps_names_as_text(daily, population, tmp_path):
     results = qgis.run("exposure", MAP=daily, ZONES=layer, POPULATION=population, **given)
     page = Path(results["REPORT"]).read_text(encoding="utf-8")
     assert "&lt;script&gt;" in page
-    assert f"{results['POPULATION_MEAN']:.1f}" in page
+    assert f"2020 is {results['POPULATION_MEAN']:.1f} µg/m³, but the map has only 2% of its" in page
+    assert "people_above" not in page
     assert pd.read_csv(results["TABLE"]).population[0] == pytest.approx(results["PEOPLE"])
 
 
