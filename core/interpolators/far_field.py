@@ -16,6 +16,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..observations import geometry
 from ..parallel import map_tasks, single_threaded_blas
+from . import lattice
 from .distances import for_each_block, site_terms, squared_distances
 
 Kernel = Callable[[Floats], Floats]
@@ -31,8 +32,10 @@ _FEWEST_PLACES = 20_000
 _PLACES_PER_BOX = (1_000, 8_000)
 _BALANCE = 16.0
 _VALUES_AT_ONCE = 2_000_000
+_COLUMNS_WORTH_THREADS = 8
 _NEAR = 3.0
 """A site is near a box if it is within this many times the box's radius of its centre."""
+_NEAR_ON_A_GRID = 2.3  # Its polynomials have more terms for their degree.
 
 
 @dataclass(frozen=True)
@@ -92,14 +95,6 @@ class Block:
             return np.array([row @ self.features for row in factors])
         return np.asarray(factors @ self.features)
 
-    def put(self, table: Floats, values: Floats) -> None:
-        """Write (period, place) values to this block's columns of a table."""
-        if isinstance(self.rows, slice):
-            table[:, self.rows] = values
-            return
-        for line, row in zip(table, values):
-            line[self.rows] = row
-
     def squared_norms(self, matrix: Floats) -> Floats:
         """The column sums of `times(matrix)` squared."""
         factors = self._on_features(matrix)
@@ -125,8 +120,7 @@ def for_each_kernel_block(
     expansion: Expansion | None,
 ) -> None:
     """Call `work`, from several threads, on blocks that cover the places."""
-    is_worth_it = len(coords) >= _FEWEST_PLACES and len(sites) >= FEWEST_SITES
-    if not (expansion and is_worth_it and (chart := _Chart.of(coords))):
+    if not (expansion and _is_worth_it(coords, sites) and (chart := _Chart.of(coords))):
         for_each_block(lambda rows, u: work(Block(rows, kernel(u).T)), coords, sites, unit)
         return
 
@@ -137,6 +131,70 @@ def for_each_kernel_block(
 
     with single_threaded_blas():
         map_tasks(run, _boxes([coords[:, axis] for axis in chart.axes], sites[:, chart.axes]))
+
+
+def kernel_sums(
+    kernel: Kernel,
+    coords: Floats,
+    sites: Floats,
+    unit: float,
+    expansion: Expansion | None,
+    matrix: Floats,
+    finish: Callable[[Floats], Floats] = np.asarray,
+) -> Floats:
+    """matrixᵀ K as (column, place), with `finish` applied to each part as it is made."""
+    table = np.empty((len(finish(np.ones((matrix.shape[1], 1)))), len(coords)))
+
+    def put(block: Block) -> None:
+        for line, values in zip(table, finish(block.times(matrix))):
+            line[block.rows] = values
+
+    grid = lattice.as_grid(coords) if _is_worth_it(coords, sites) else None
+    if expansion is None or grid is None:
+        for_each_kernel_block(put, kernel, coords, sites, unit, expansion)
+        return table
+
+    def paint(box: lattice.Box) -> None:
+        sums = _sums_in_box(kernel, box, grid[box.down.span, box.across.span], sites, unit, matrix)
+        table.reshape(-1, *grid.shape[:2])[:, box.down.span, box.across.span] = finish(sums)
+
+    corners = grid[[0, 0, -1, -1], [0, -1, 0, -1]]
+    reach = np.linalg.norm(corners - corners.mean(axis=0), axis=1).max()
+    share_inside = (np.linalg.norm(sites - corners.mean(axis=0), axis=1) < 0.8 * reach).mean()
+    boxes = lattice.boxes(grid, 1.5 * _places_per_box(len(coords), share_inside), expansion.degree)
+    with single_threaded_blas():
+        map_tasks(paint, boxes, threads=matrix.shape[1] > _COLUMNS_WORTH_THREADS)
+    return table
+
+
+def _sums_in_box(
+    kernel: Kernel, box: lattice.Box, cells: Floats, sites: Floats, unit: float, matrix: Floats
+) -> Floats:
+    """(column, row, column of the grid) sums at the (row, column, axis) cells of a box."""
+    centre = cells[len(cells) // 2, cells.shape[1] // 2]
+    cells = np.subtract(np.moveaxis(cells, 2, 0), centre[:, None, None], order="C")
+    cells *= 1 / unit
+    nodes, terms = box.at_nodes(cells), site_terms((sites - centre) / unit)
+    reach = _NEAR_ON_A_GRID**2 * (nodes**2).sum(axis=0).max() if box.is_regular(cells) else np.inf
+    near = np.flatnonzero(terms[:, -1] < reach)
+    at_nodes = kernel(squared_distances(terms, nodes))
+    at_nodes[near] = 0.0
+    sums, places = box.spread(matrix.T @ at_nodes), cells.reshape(len(cells), -1)
+    for start in range(0, len(near), step := max(_VALUES_AT_ONCE // places.shape[1], 1)):
+        some = near[start : start + step]
+        exact = Block(slice(None), kernel(squared_distances(terms[some], places)))
+        sums += exact.times(matrix[some]).reshape(sums.shape)
+    return sums
+
+
+def _is_worth_it(coords: Floats, sites: Floats) -> bool:
+    return len(coords) >= _FEWEST_PLACES and len(sites) >= FEWEST_SITES
+
+
+def _places_per_box(count: int, share_of_sites_inside: float) -> float:
+    """The size at which near and far sites cost alike."""
+    size = np.sqrt(_BALANCE * count / max(share_of_sites_inside, 1e-3))
+    return float(np.clip(size, *_PLACES_PER_BOX))
 
 
 def _blocks_of_box(
@@ -197,11 +255,10 @@ class _Chart:
 
 
 def _boxes(plane: list[Floats], sites: Floats) -> list[Integers]:
-    """The places in each square of a grid, of the size at which near and far sites cost alike."""
+    """The places in each square of a grid."""
     low, high = np.array([[axis.min(), axis.max()] for axis in plane]).T
-    share_inside = max(((sites >= low) & (sites <= high)).all(axis=1).mean(), 1e-3)
     count = len(plane[0])
-    per_box = np.clip(np.sqrt(_BALANCE * count / share_inside), *_PLACES_PER_BOX)
+    per_box = _places_per_box(count, ((sites >= low) & (sites <= high)).all(axis=1).mean())
     side = max(np.sqrt(np.prod(high - low) * per_box / count), (high - low).max() / 255) or 1.0
     across, up = (
         ((axis - start) * (0.999999 / side)).astype(np.uint16) for axis, start in zip(plane, low)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -12,8 +13,8 @@ from ..errors import AirshedError
 from ..exhibits import Lines
 from ..models.shape import Summary
 from ..progress import checkpoint
-from .distances import in_chunks
-from .far_field import FINE, QUICK, Block, for_each_kernel_block
+from .distances import for_each_block, in_chunks
+from .far_field import FINE, QUICK, kernel_sums
 from .interpolator import Interpolator, check_neighbours
 from .readings import Readings, nearest
 
@@ -67,7 +68,7 @@ class IDW(Interpolator):
 
     def _surfaces(self, coords: Floats, chosen: Integers) -> Floats:
         if self.neighbours_ is None:
-            return from_all(self._readings, coords, chosen, self.power_)
+            return _from_all(self._readings, coords, chosen, self.power_)
         readings, count = self._readings, self.neighbours_
         sites, _ = readings.table(readings.values, chosen)
         if len(sites) - readings.counts[chosen].min() <= _MOST_ABSENT:
@@ -96,40 +97,49 @@ class IDW(Interpolator):
             )
 
 
-def from_all(
-    readings: Readings,
-    coords: Floats,
-    chosen: Integers,
-    power: float,
-    without: Integers | None = None,
-) -> Floats:
-    """(period, place) means over all stations but each place's `without`; NaN if that leaves none.
+def _from_all(readings: Readings, coords: Floats, chosen: Integers, power: float) -> Floats:
+    """(period, place) means over all stations."""
+    sites, both = _values_and_presence(readings, chosen)
 
-    A place's weights serve every period: a station that is absent has a zero in both sums.
-    """
-    sites, values = readings.table(readings.values, chosen)
-    present = readings.presence(chosen)
-    both = np.hstack([values, present[:, :1] if present.all() else present])
-    surfaces = np.empty((len(chosen), len(coords)))
-
-    def weight(squared: Floats) -> Floats:
-        if power == 2:
-            return np.asarray(np.divide(1.0, squared, out=squared))
-        return np.asarray(np.power(squared, -power / 2, out=squared))
-
-    def work(block: Block) -> None:
-        if without is not None:
-            block.features[readings.site_station[sites, None] == without[block.rows]] = 0.0
-        sums = block.times(both)
-        totals, weights = sums[: len(chosen)], sums[len(chosen) :]
-        if without is not None:
-            weights[weights == 0] = np.nan
-        block.put(surfaces, np.divide(totals, weights, out=totals))
+    def means(sums: Floats) -> Floats:
+        return np.asarray(
+            np.divide(sums[: len(chosen)], sums[len(chosen) :], out=sums[: len(chosen)])
+        )
 
     # The steeper the weights, the harder they are for a polynomial to follow.
-    expansion = None if without is not None or power > 4 else QUICK if power <= 2 else FINE
-    for_each_kernel_block(work, weight, coords, readings.sites[sites], readings.radius, expansion)
-    return surfaces
+    expansion = None if power > 4 else QUICK if power <= 2 else FINE
+    weights, at = partial(_weights, power=power), readings.sites[sites]
+    return kernel_sums(weights, coords, at, readings.radius, expansion, both, means)
+
+
+def _values_and_presence(readings: Readings, chosen: Integers) -> tuple[Integers, Floats]:
+    """A place's weights serve every period: a station that is absent has a zero in both sums."""
+    sites, values = readings.table(readings.values, chosen)
+    present = readings.presence(chosen)
+    return sites, np.hstack([values, present[:, :1] if present.all() else present])
+
+
+def _weights(squared: Floats, power: float) -> Floats:
+    if power == 2:
+        return np.asarray(np.divide(1.0, squared, out=squared))
+    return np.asarray(np.power(squared, -power / 2, out=squared))
+
+
+def _from_other_stations(
+    readings: Readings, own: Integers, chosen: Integers, power: float
+) -> Floats:
+    """(period, site) means at some sites without their own station; NaN if that leaves none."""
+    sites, both = _values_and_presence(readings, chosen)
+    means, station = np.empty((len(own), len(chosen))), readings.site_station
+
+    def work(rows: slice, squared: Floats) -> None:
+        weights = _weights(squared, power)
+        weights[station[own[rows], None] == station[sites]] = 0.0
+        totals, sums = np.split(weights @ both, [len(chosen)], axis=1)
+        means[rows] = totals / np.where(sums == 0, np.nan, sums)
+
+    for_each_block(work, readings.sites[own], readings.sites[sites], readings.radius)
+    return means.T
 
 
 def _from_nearest(
@@ -168,8 +178,7 @@ def left_out_of_all(readings: Readings, power: float) -> Floats:
         chosen = every[first : first + at_once]
         rows = slice(readings.starts[first], readings.within(chosen[-1])[-1] + 1)
         sites, site = np.unique(readings.site[rows], return_inverse=True)
-        own = readings.site_station[sites]
-        table = from_all(readings, readings.sites[sites], chosen, power, without=own)
+        table = _from_other_stations(readings, sites, chosen, power)
         predicted[rows] = table[readings.period[rows] - first, site]
     return predicted
 

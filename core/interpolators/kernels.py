@@ -16,7 +16,7 @@ from scipy import special
 
 from ..arrays import Floats
 from ..storable import Storable
-from .far_field import FINE, Block, for_each_kernel_block
+from .far_field import FINE, Block, Expansion, for_each_kernel_block, kernel_sums
 
 # Below 1, the closed forms of the two splines cancel, and these series are exact to 1e-17.
 _EIN_SERIES = [0.0] + [(-1) ** k / (k * factorial(k)) for k in range(1, 18)]
@@ -122,8 +122,15 @@ class RadialKernel(Storable):
 
     def for_each_block(self, work: Callable[[Block], None], coords: Floats, sites: Floats) -> None:
         """Call `work` with the function between the sites and one block of places after another."""
-        expansion = None if self.name in _ABRUPT else FINE
-        for_each_kernel_block(work, self.of_squared, coords, sites, self.scale, expansion)
+        for_each_kernel_block(work, self.of_squared, coords, sites, self.scale, self._expansion)
+
+    def sums(self, coords: Floats, sites: Floats, weights: Floats) -> Floats:
+        """Σ weight × function at each place, as a row for each column of the sites' weights."""
+        return kernel_sums(self.of_squared, coords, sites, self.scale, self._expansion, weights)
+
+    @property
+    def _expansion(self) -> Expansion | None:
+        return None if self.name in _ABRUPT else FINE
 
     def at(self, distance: Floats) -> Floats:
         """The function at distances."""

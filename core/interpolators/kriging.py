@@ -119,7 +119,7 @@ class Kriging(RadialInterpolator):
         if period == NO_PERIOD:
             return self._readings.values.mean(), self._readings.values.var()
         if self._is_local[period]:
-            value, variance = self._from_nearest(places.coords, period)
+            value, variance = self._from_nearest(places.coords, self._readings.within(period)[None])
         else:
             value, variance = self._from_all_with_variance(places, period)
         value = value + self._along_drift(places)

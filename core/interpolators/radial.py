@@ -17,7 +17,6 @@ from ..observations import Observations
 from ..parallel import map_tasks, single_threaded_blas
 from ..progress import checkpoint
 from .distances import in_chunks
-from .far_field import Block
 from .idw import left_out_of_all
 from .interpolator import Interpolator
 from .kernels import RadialKernel
@@ -129,45 +128,47 @@ class RadialInterpolator(Interpolator):
         if not is_local.any():
             return self._from_all(coords, chosen)
         surfaces = np.empty((len(chosen), len(coords)))
-        surfaces[is_local] = [self._from_nearest(coords, each)[0] for each in chosen[is_local]]
+        local = np.flatnonzero(is_local)
+        for positions, members in self._readings.same_sites(chosen[local]):
+            surfaces[local[positions]] = self._from_nearest(coords, members)[:-1]
         if not is_local.all():
             surfaces[~is_local] = self._from_all(coords, chosen[~is_local])
         return surfaces
 
     def _from_all(self, coords: Floats, chosen: Integers) -> Floats:
         sites, weights = self._readings.table(self.weights_, chosen)
-        surfaces = np.empty((len(chosen), len(coords)))
-
-        def work(block: Block) -> None:
-            block.put(surfaces, block.times(weights))
-
-        self.kernel_.for_each_block(work, coords, self._readings.sites[sites])
+        surfaces = self.kernel_.sums(coords, self._readings.sites[sites], weights)
         surfaces += self.trend_[chosen, :1]
         return surfaces
 
-    def _from_nearest(self, coords: Floats, period: int) -> Floats:
-        """Each place's value less the drift, and its variance in units of the kernel."""
-        members, count = self._readings.within(period), self._neighbours() or DEFAULT_NEIGHBOURS
-        tree = KDTree(self._readings.coords[members])
-        covariances = Covariances(self._readings, self.kernel_, len(coords) * count**2)
-        results = np.empty((2, len(coords)))
+    def _from_nearest(self, coords: Floats, members: Integers) -> Floats:
+        """From (period, site) readings of the same sites, which therefore share their weights.
+
+        A row for each period, of the values less the drift; then the variance in kernel units.
+        """
+        count = self._neighbours() or DEFAULT_NEIGHBOURS
+        tree = KDTree(self._readings.coords[members[0]])
+        covariances, values = Covariances(self._readings, self.kernel_, 0), self._detrended[members]
+        results = np.empty((len(members) + 1, len(coords)))
 
         def work(rows: slice) -> None:
             distance, index = nearest(tree, coords[rows], count)
-            results[:, rows] = self._in_neighbourhoods(covariances, distance, members[index])
+            shares, results[-1, rows] = self._shares(covariances, distance, members[0][index])
+            for result, period in zip(results, values):
+                result[rows] = np.einsum("ij,ij->i", shares, period[index])
 
         with single_threaded_blas():
             in_chunks(work, len(coords), batch_size(count))
         return results
 
-    def _in_neighbourhoods(
+    def _shares(
         self, covariances: Covariances, distance: Floats, batch: Integers
-    ) -> Floats:
+    ) -> tuple[Floats, Floats]:
+        """The weight of each reading in each neighbourhood, and the variance that is left."""
         constant = Drift.of(np.empty((*batch.shape, 0)), self._rows_per_term)
         right = np.column_stack([self.kernel_.at(distance), np.ones(len(batch))])
         shares = solve(constant.border(covariances(batch)), right)
-        value = np.einsum("ij,ij->i", shares[:, :-1], self._detrended[batch])
-        return np.array([value, 1 + self.kernel_.noise - np.einsum("ij,ij->i", shares, right)])
+        return shares[:, :-1], 1 + self.kernel_.noise - np.einsum("ij,ij->i", shares, right)
 
     def _left_out(self) -> Floats:
         predicted = self._readings.values - self._left_out_errors[0]
@@ -189,7 +190,8 @@ class RadialInterpolator(Interpolator):
 
         map_tasks(whole, batches, threads=entries(batches) > 1e6)
         for rows, distance, batch in self._neighbourhoods_of_readings():
-            value, variance = self._in_neighbourhoods(covariances, distance, batch)
+            shares, variance = self._shares(covariances, distance, batch)
+            value = np.einsum("ij,ij->i", shares, self._detrended[batch])
             results[:, rows] = self._detrended[rows] - value, variance
         return results
 

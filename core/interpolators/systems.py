@@ -47,8 +47,12 @@ class Covariances:
 
     def __call__(self, batch: Integers) -> Floats:
         site = self.readings.site[batch]
-        if self.table is not None:
-            matrices = self.table.take(site[:, :, None] * len(self.table) + site[:, None, :])
+        table, position = self.table, site
+        # Neighbouring places have nearly the same neighbours, so a small table serves them all.
+        if table is None and len(used := np.unique(site)) ** 2 < site.size * site.shape[1] / 2:
+            table, position = self._among(self.readings.sites[used]), np.searchsorted(used, site)
+        if table is not None:
+            matrices = table.take(position[:, :, None] * len(table) + position[:, None, :])
         elif batch.shape[1] > 100:
             matrices = np.stack([self._among(coords) for coords in self.readings.sites[site]])
         else:
