@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import lapack
 
 from ..arrays import Floats, Integers
 from ..progress import checkpoint
 from ..storable import Storable
 from .locations import Locations, OwnPairs, Pairs, unlikeness
+from .triangular import cholesky
 
 _PAIRS_IN_CACHE = 40_000
 _ROWS_PER_STRIP = 64
-_LEAST_NUGGET = 1e-5
 
 
 def rows_in_cache(columns: int) -> int:
@@ -155,19 +154,6 @@ class Covariance(Storable):
             for rows, block in self.blocks(onward.take(slice(step)), onward):
                 strip[:step][rows] = block
         return cholesky(matrix, self.nugget + noise)
-
-
-def cholesky(matrix: Floats, noise: Floats) -> Floats:
-    """The lower factor of `matrix` + diag(`noise`), in place. Only the upper half is read."""
-    matrix.flat[:: len(matrix) + 1] += noise + _LEAST_NUGGET
-    return np.asarray(lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)[0])
-
-
-def precision(factor: Floats) -> Floats:
-    """The inverse of the matrix with this lower Cholesky factor, which is overwritten."""
-    inverse = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-    inverse += np.tril(inverse, -1).T
-    return np.asarray(inverse)
 
 
 def held_out(inverse: Floats, solved: Floats, folds: Integers) -> tuple[Floats, Floats]:

@@ -8,9 +8,10 @@ import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
 from ..storable import Storable
-from .covariance import Covariance, CovarianceTerm, held_out, precision
+from .covariance import Covariance, CovarianceTerm, held_out
 from .likelihood import Block, spaced, tiles, tune
 from .locations import Locations
+from .triangular import precision
 
 _SWEEPS = 30
 _SITES_PER_BLOCK = 360

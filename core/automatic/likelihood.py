@@ -11,8 +11,9 @@ from scipy.optimize import minimize
 
 from ..arrays import Floats, Integers
 from ..progress import checkpoint
-from .covariance import Covariance, cholesky
+from .covariance import Covariance
 from .locations import Locations, OwnPairs
+from .triangular import cholesky
 
 TAIL_DEGREES = 8.0
 """Blocks are multivariate Student's t, so that a few wild days do not set the covariance."""

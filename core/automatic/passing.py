@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import cho_solve, lapack
+from scipy.linalg import cho_solve
 
 from ..arrays import Floats, Integers
 from ..storable import Storable
-from .covariance import Covariance, CovarianceTerm, held_out, precision
+from .covariance import Covariance, CovarianceTerm, held_out
 from .likelihood import TAIL_DEGREES, Block, spaced, tiles, tune
 from .locations import Locations
 from .surfaces import Window, kriged
+from .triangular import BAND, precision, whitening
 
 _ENOUGH_READINGS = 60
 _FURTHEST_NEIGHBOUR = 4
@@ -24,7 +25,6 @@ _MOST_PERIODS_STUDIED = 1_000
 _MOST_READINGS_STUDIED = 30_000
 _MOST_PAIRS_STUDIED = 1.2e7
 _NOISE_PRIOR_READINGS = 20
-_BAND = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +46,13 @@ class PassingField(Storable):
     def predict_with_variance(self, places: Locations) -> tuple[Floats, Floats]:
         """The anomaly at places of one period, and its variance."""
         rows = self.window(places.time[0])
-        whiten = lapack.dtrtri(self._factor(rows), lower=True, overwrite_c=True)[0]
+        whiten = whitening(self._factor(rows))
         anomalies = whiten @ self.anomalies[rows]
         values, explained = np.zeros((2, len(places)))
         for part, block in self.covariance.blocks(places, self.readings.take(rows)):
-            # In bands, to skip the triangle of zeros: SciPy's own routine for that holds the GIL.
-            for start in range(0, len(rows), _BAND):
-                end = start + _BAND
+            # In bands, to skip the triangle of zeros.
+            for start in range(0, len(rows), BAND):
+                end = start + BAND
                 white = block[:, :end] @ whiten[start:end, :end].T
                 values[part] += white @ anomalies[start:end]
                 explained[part] += np.einsum("ij,ij->i", white, white)

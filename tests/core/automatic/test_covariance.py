@@ -7,11 +7,11 @@ from airshed.core.automatic.covariance import (
     Covariance,
     CovarianceTerm,
     held_out,
-    precision,
 )
 from airshed.core.automatic.likelihood import Block, block_cost, tune
 from airshed.core.automatic.locations import Locations
 from airshed.core.automatic.surfaces import Window, kriged
+from airshed.core.automatic.triangular import precision
 
 SHAPES = ("rough", "smooth", "alike", "site")
 
