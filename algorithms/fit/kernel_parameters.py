@@ -71,7 +71,7 @@ def weighting(job: Job, without_map: str = "aicc") -> dict[str, Any]:
     if criterion == _AUTOMATIC:
         criterion = "buffered" if layers.maps.is_wanted(job) else without_map
     if not job.has("BANDWIDTH"):
-        job.info(f"The bandwidth is chosen by the criterion {criterion}.")
+        job.feedback.pushInfo(f"The bandwidth is chosen by the criterion {criterion}.")
     return {
         "kernel": job.choice("KERNEL"),
         "adaptive": job.flag("ADAPTIVE"),

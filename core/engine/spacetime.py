@@ -23,6 +23,17 @@ def space_time(space: Floats, time: Floats, speed: float) -> Floats:
     return np.column_stack([space, time * speed])
 
 
+@dataclass(frozen=True)
+class SpeedChoice:
+    speed: float
+    profile: Curve
+    """The lowest score at each speed tried."""
+    nearby: Floats
+    """Bandwidths around the best at this speed."""
+    affordable: float
+    """How many rows a last look at those can afford."""
+
+
 @dataclass(eq=False)
 class SpeedSearch:
     """Profiles the criterion over speeds, each at its best bandwidth unless that is given."""
@@ -34,11 +45,7 @@ class SpeedSearch:
     buffer: float
     bandwidth: float | None
 
-    def run(self) -> tuple[float, Curve, Floats]:
-        """The best speed, the profile by speed, and bandwidths near the best at that speed.
-
-        The profile's `rows` are as many as the last look at those bandwidths can afford.
-        """
+    def run(self) -> SpeedChoice:
         ladder = self._ladder()
         first = self._search(ladder.rungs[0])
         rows = first.scan_sample(_SCAN_ROWS)
@@ -65,7 +72,7 @@ class SpeedSearch:
         start = ladder.allowed(ladder.rungs[best] * np.array([0.55, 1.0, 1.8]))
         speeds, scores = minimise(measure, ladder, start, 3, max(len(self.time) / 10_000, 0.1))
         speed = float(speeds[scores.argmin()])
-        return speed, Curve(speeds, scores[0], int(affordable)), bracket(speed)
+        return SpeedChoice(speed, Curve(speeds, scores[0], len(rows)), bracket(speed), affordable)
 
     def _look(self, speed: float, start: Floats, rows: Integers) -> tuple[float, float]:
         """The best bandwidth at a speed, near `start`, and its score."""

@@ -39,7 +39,7 @@ def importance(model: Model, rows: Observations, seed: int = 0) -> pd.DataFrame:
 def importance_exhibits(
     model: Model, rows: Observations, human: Sequence[str], seed: int
 ) -> list[Exhibit]:
-    if not rows.names:
+    if len(rows.names) < 2:
         return []
     shares = importance(model, rows, seed)
     caption = "The share of the rise in squared error when a predictor is shuffled, in-sample."

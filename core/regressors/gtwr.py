@@ -39,6 +39,10 @@ class TimeModel(LocalModel):
             return super()._exhibits()
         by_date = pd.DataFrame(self._coefficients(self._diagnostics).T).groupby(self.training_.time)
         low, middle, high = (by_date.quantile(share) for share in (0.25, 0.5, 0.75))
+        varies = (high - low).to_numpy().max() > 1e-9 * middle.abs().to_numpy().max()
+        caption = "The median over the stations of each period, and their middle half." * bool(
+            varies
+        )
         series = [
             Lines(
                 f"The coefficient of {term} through time",
@@ -46,7 +50,7 @@ class TimeModel(LocalModel):
                 {term: middle[column].to_numpy()},
                 "date",
                 "coefficient",
-                "The median over the stations of each period, and their middle half.",
+                caption,
                 bands={term: (low[column].to_numpy(), high[column].to_numpy())},
                 rules_y=(0.0,) if column else (),
             )
@@ -141,14 +145,19 @@ class GTWR(TimeModel):
         self.buffer_ = buffer_for(self.criterion, observations)
         typed = self.bandwidth and self._typed(self.bandwidth, len(observations))[0]
         time = self._elapsed(observations)
-        speeds = SpeedSearch(in_space, time, self.criterion, self.buffer_, typed)
-        speed, profile, nearby = speeds.run()
-        self.ratio_ = speed / 1000
+        choice = SpeedSearch(in_space, time, self.criterion, self.buffer_, typed).run()
+        self.ratio_, profile = choice.speed / 1000, choice.profile
         self.profile_ = {"ratios": profile.bandwidths / 1000, "scores": profile.scores}
+        if profile.rows < len(observations):
+            self.notes_.append(
+                "Space-time ratios were compared on an evenly spread sample of rows."
+            )
         if self.bandwidth is not None:
             return self._accept(self.bandwidth)
         search = self._search()
-        close = search.refine(search.ladder.allowed(nearby), search.sample(profile.rows))
+        close = search.refine(
+            search.ladder.allowed(choice.nearby), search.sample(choice.affordable)
+        )
         return self._record(close, close)
 
     def _chosen(self) -> dict[str, float]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from airshed.core.engine import spacetime
 from airshed.core.errors import AirshedError
 from airshed.core.observations import places_at
 from airshed.core.regressors import GTWR, GWR, TWR
@@ -138,3 +139,20 @@ def test_places_need_a_date_and_the_ratio_a_sign():
         GTWR().fit(rows).predict(places_at(rows.coords, rows.predictors))
     with pytest.raises(AirshedError, match="kilometres per period"):
         GTWR(ratio=-1)
+
+
+@pytest.mark.parametrize("criterion", ["aicc", "buffered"])
+def test_comparing_ratios_on_a_sample_costs_little(criterion, monkeypatch):
+    rows = network(120, 2, periods=20).observations()
+
+    def on_all_rows(model):
+        search = model._search()
+        return search.scores(np.array([model.bandwidth_]), search.sample(None))[0]
+
+    monkeypatch.setattr(spacetime, "_PROFILE_ROWS", {criterion: 800})
+    sampled = GTWR(criterion=criterion).fit(rows)
+    assert any("ratios were compared on" in note for note in sampled.notes_)
+    ratios = sampled.ratio_ * 1.6 ** np.arange(-3, 4)
+    best = min(on_all_rows(GTWR(criterion=criterion, ratio=ratio).fit(rows)) for ratio in ratios)
+    # On this scale, a difference of n/100 is 1% of the error variance.
+    assert on_all_rows(sampled) < best + len(rows) / 100
