@@ -93,6 +93,8 @@ class Algorithm(QgsProcessingAlgorithm):
         """As QGIS's, but a file is judged by its reader: QGIS cannot open every table or grid."""
         for definition in self.parameterDefinitions():
             value = parameters.get(definition.name())
+            # QGIS 3.22 would not let a field's default stand in.
+            value = definition.defaultValue() if value is None else value
             if not _are_files(value) and not definition.checkValueIsAcceptable(value, context):
                 return False, _complaint(definition, value)
         return True, ""

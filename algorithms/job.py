@@ -77,12 +77,17 @@ class Job:
         return self.choices(name)[0]
 
     def choices(self, name: str) -> list[str]:
-        words = self._items(name, "[,;]")
+        words = self.words(name)
         for word in words:
             check_choice(name, word, self.algorithm.parameterDefinition(name).options())
         return words
 
+    def words(self, name: str) -> list[str]:
+        """A list that was typed with commas or semicolons between."""
+        return self._items(name, "[,;]")
+
     def fields(self, name: str) -> list[str]:
+        """As in QGIS, only semicolons separate fields, whose names may hold commas."""
         return self._items(name, ";")
 
     def flag(self, name: str) -> bool:
@@ -129,14 +134,14 @@ class Job:
 
     def finished_results(self) -> dict[str, Any]:
         """The results as QGIS takes them: no NumPy scalars, and None for NaN."""
-        plain = {name: getattr(v, "item", lambda v=v: v)() for name, v in self.results.items()}
+        plain = {name: v.item() if hasattr(v, "item") else v for name, v in self.results.items()}
         return {name: None if value != value else value for name, value in plain.items()}
 
     def _items(self, name: str, separator: str) -> list[str]:
         value = self.value(name) or []
         values = value if isinstance(value, (list, tuple)) else [value]
         items = (item for each in values for item in re.split(separator, str(each)))
-        return list(dict.fromkeys(item for item in items if item.strip()))
+        return list(dict.fromkeys(filter(None, map(str.strip, items))))
 
 
 def wkt_of(crs: Any) -> str | None:

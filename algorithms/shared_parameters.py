@@ -76,7 +76,13 @@ def study(*, predictors: bool = True, target: bool = True) -> list[Parameter]:
             default="pm25" if target else None,
             hint="PM2.5, or any other.",
         ),
-        p.field("DATE", "Date field", optional=True),
+        p.field(
+            "DATE",
+            "Date field",
+            optional=True,
+            hint="Without it, all rows are one period. Dated rasters, or averaging to a period, "
+            "use any field named `date`.",
+        ),
         *([predictors_field, *rasters(), *p.advanced(steps)] if predictors else []),
         *p.advanced(
             p.field(
@@ -103,7 +109,7 @@ def study(*, predictors: bool = True, target: bool = True) -> list[Parameter]:
 
 
 def assembly(*, pooled: bool = True, log: bool = True) -> list[Parameter]:
-    """How a method meets dates and gaps: for `modelling.assembled`."""
+    """How a method meets dates and gaps: for `ModelAlgorithm.model`."""
     optional = {
         "POOLED": pooled and p.flag("POOLED", "Fit all dates at once, not each period"),
         "LOG": log and p.flag("LOG", "Fit the logarithms (log-log)"),

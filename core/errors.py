@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from importlib import import_module
 from types import ModuleType
 
@@ -29,6 +29,12 @@ def require(module: str, package: str, purpose: str) -> ModuleType:
             f"'python -m pip install {package}' with the Python that QGIS uses "
             "(on Windows, in the OSGeo4W Shell), then restart QGIS."
         ) from error
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """For a message: `a, b, c and 40 more`."""
+    texts = list(map(str, items))
+    return ", ".join(texts[:most]) + f" and {len(texts) - most:,} more" * (len(texts) > most)
 
 
 def check_choice(setting: str, value: object, choices: Collection[str]) -> None:

@@ -51,8 +51,8 @@ def infer_kind(times: Times) -> str:
     return "day" if len(np.unique(stamps - start_of(stamps, "day"))) == 1 else "hour"
 
 
-def in_year(months: Times, year: np.datetime64) -> Times:
-    """The same months, in the year of another time."""
+def in_year(months: Times, year: np.datetime64 | Times) -> Times:
+    """The same months, in the year of another time, or of one for each."""
     within = months.astype("datetime64[M]") - months.astype("datetime64[Y]")
     return np.asarray((year.astype("datetime64[Y]") + within).astype("datetime64[s]"))
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from qgis.core import QgsMapLayer, QgsProcessingUtils
 
 from ...core.arrays import Floats
@@ -56,15 +55,11 @@ def raster_scales(job: Job) -> dict[str, float]:
     return {name: float(factor) for name, factor in re.findall(pair, text)}
 
 
-def has_field(frame: pd.DataFrame, name: str) -> bool:
-    return name.strip().casefold() in {column.strip().casefold() for column in frame}
-
-
 def sample(job: Job, catalogue: Catalogue, name: str, rows: Observations, places: Places) -> Floats:
     """A variable at each row's place and period. The log accounts for any odd ones."""
     if not places.crs:
         raise AirshedError("The places have no CRS, so rasters cannot be matched. Set INPUT_CRS.")
-    found = catalogue.sample(name, places.x, places.y, places.crs, rows.time, rows.period)
+    found = catalogue.sample(name, places, rows.time, rows.period)
     known = found.checked(name).known
     averaged = rows.time is None and catalogue.variable(name).is_series
     job.info(
@@ -90,7 +85,6 @@ def compare_with_rasters(
         if not len(rows) or not places.crs:
             continue
         some = training.take(rows)
-        x, y = places.x[rows], places.y[rows]
-        found = catalogue.sample(name, x, y, places.crs, some.time, some.period)
+        found = catalogue.sample(name, places.take(rows), some.time, some.period)
         if sentence := check_agreement(name, some.predictors[name], found.values):
             job.info(sentence)

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from ...core import periods
 from ...core.arrays import Floats
 from ...core.errors import AirshedError
-from ...core.exhibits import Exhibit, GridMaps, Scatter, Table, Text
-from ...core.prepare import Filled, fill_gaps, nearby_mean
+from ...core.exhibits import Text
+from ...core.prepare import GapAccount, calibration, fill_blank, fill_gaps, nearby_mean
 from ...core.reports import Report
 from ..job import Job
 from . import products
@@ -24,9 +23,7 @@ from .styles import RasterStyle
 MAX_CELLS = 50_000_000
 
 _CELLS_FOR_THREADS = 4_000_000
-_PAIRS_TO_PLOT = 50_000
 _DATES_TO_CALIBRATE = 12
-_PREVIEW_SIDE = 400
 
 
 def fill(job: Job, catalogue: Catalogue, variable: Variable, coarse: Variable | None) -> None:
@@ -40,16 +37,26 @@ def fill(job: Job, catalogue: Catalogue, variable: Variable, coarse: Variable | 
             "Narrow EXTENT, or raise CELL_SIZE."
         )
     dates = Dates.of(variable)
-    settings = job.number("MAX_DISTANCE"), job.integer("NEARBY_DATES"), job.integer("SEED")
     filler = _Filler(
-        catalogue, variable.name, coarse.name if coarse else None, grid, dates, *settings
+        catalogue,
+        variable.name,
+        coarse.name if coarse else None,
+        grid,
+        dates,
+        reach=job.number("MAX_DISTANCE"),
+        nearby=job.integer("NEARBY_DATES"),
+        seed=job.integer("SEED"),
+        account=GapAccount(variable.name, dates.labels),
     )
     marks = RasterStyle(veil=(1, "filled"), times=dates.times, period=dates.kind)
     made = [Product("OUTPUT", variable.name), Product("FILLED", "Filled cells", style=marks)]
     tasks = [(grid, range(band, band + 1)) for band in range(len(dates.each))]
     threads = grid.size <= _CELLS_FOR_THREADS
     products.write(job, made, grid, dates, tasks, filler.paint, catalogue, threads)
-    _account(job, filler)
+    _tell(job, filler.account)
+    if path := job.outputs.path("REPORT"):
+        exhibits = [*map(Text, job.remarks), *filler.account.exhibits(filler.aspect)]
+        Report(f"Gaps filled in {variable.name}", {"": exhibits}).save(path)
 
 
 @dataclass
@@ -62,9 +69,7 @@ class _Filler:
     reach: float
     nearby: int
     seed: int
-    counts: dict[int, dict[str, float]] = field(default_factory=dict)
-    pairs: dict[int, Floats] = field(default_factory=dict)
-    preview: tuple[tuple[float, int], dict[str, Floats]] = ((-1.0, 0), {})
+    account: GapAccount
 
     def paint(self, task: Task) -> Iterator[tuple[Floats, Floats]]:
         (band,) = task[1]
@@ -77,10 +82,9 @@ class _Filler:
                 values, self.reach, guides, aspect=self.aspect, seed=self.seed + band
             )
         else:
-            whole = values if coarse is None else np.polyval(self._coarse_line, coarse)
-            whole = whole if around is None else np.where(np.isnan(around), whole, around)
-            result = Filled(whole, np.isfinite(whole), *np.empty((3, 0)))
-        self._record(band, values, result)
+            scaled = None if coarse is None else np.polyval(self._coarse_line, coarse)
+            result = fill_blank(values.shape, [at for at in (around, scaled) if at is not None])
+        self.account.add(band, values, result)
         yield result.values, np.where(np.isnan(result.values), np.nan, result.filled)
 
     @cached_property
@@ -97,10 +101,7 @@ class _Filler:
             np.ravel([self.catalogue.read(name, time, self.dates.kind, grid) for time in spread])
             for name in (self.coarse or "", self.name)
         )
-        both = np.isfinite(x + y)
-        if not both.any() or not np.ptp(x[both]):
-            return np.full(2, np.nan)
-        return np.asarray(np.polyfit(x[both], y[both], 1))
+        return calibration(x, y)
 
     def _read(self, name: str, time: np.datetime64 | None) -> Floats:
         return self.catalogue.read(name, time, self.dates.kind, self.grid)
@@ -114,59 +115,15 @@ class _Filler:
         near = np.flatnonzero((steps > 0) & (steps.round() <= self.nearby))
         return nearby_mean((self._read(self.name, times[other]), steps[other]) for other in near)
 
-    def _record(self, band: int, values: Floats, result: Filled) -> None:
-        errors, weights = result.guessed - result.hidden, result.weights
-        known, filled = np.isfinite(values).sum(), result.filled.sum()
-        self.counts[band] = {
-            "Known": known,
-            "Filled": filled,
-            "Empty": values.size - known - filled,
-            "Hidden": len(errors),
-            "weight": weights.sum(),
-            "squares": weights @ errors**2,
-            "errors": weights @ errors,
-            "sum": float(weights @ result.hidden),
-            "sum_of_squares": float(weights @ result.hidden**2),
-        }
-        stride = len(errors) * len(self.dates.each) // _PAIRS_TO_PLOT + 1
-        self.pairs[band] = np.array([result.hidden[::stride], result.guessed[::stride]])
-        if (merit := (float(min(known, filled)), -band)) > self.preview[0]:
-            step = max(values.shape) // _PREVIEW_SIDE + 1
-            panels = {"Before": values, "After": result.values}
-            self.preview = merit, {key: each[::step, ::step].copy() for key, each in panels.items()}
 
-
-def _account(job: Job, filler: _Filler) -> None:
-    table = pd.DataFrame.from_dict(filler.counts, orient="index").sort_index()
-    weight = table.weight.where(table.weight > 0)
-    squares, total, total_of_squares, count = table[
-        ["squares", "sum", "sum_of_squares", "weight"]
-    ].sum()
-    spread = total_of_squares - total**2 / count if count else 0.0
-    rmse = np.sqrt(squares / count) if count else np.nan
-    r2 = 1 - squares / spread if spread > 1e-12 * total_of_squares else np.nan
+def _tell(job: Job, account: GapAccount) -> None:
+    table, (rmse, r2) = account.by_date(), account.rmse_and_r2()
     filled, empty = int(table.Filled.sum()), int(table.Empty.sum())
     job.results.update(RMSE=rmse, R2=r2, FILLED_CELLS=filled, EMPTY_CELLS=empty)
-    job.info(f"{filled:,} cells of {filler.name} were filled, and {empty:,} are still empty.")
-    if count:
+    job.info(f"{filled:,} cells of {account.name} were filled, and {empty:,} are still empty.")
+    if np.isfinite(rmse):
         job.info(f"On {table.Hidden.sum():,} hidden cells the RMSE is {rmse:.3g}, and R² {r2:.2f}.")
-    if untested := int(table.Filled[weight.isna()].sum()):
+    if untested := int(table.Filled[table.RMSE.isna()].sum()):
         job.warn(
             f"{untested:,} filled cells are on dates with none to hide, so have no error figure."
         )
-    if path := job.outputs.path("REPORT"):
-        by_date = table[["Known", "Filled", "Empty", "Hidden"]].assign(
-            RMSE=np.sqrt(table.squares / weight), Bias=table.errors / weight
-        )
-        by_date.insert(0, "Date", filler.dates.labels)
-        known, guessed = np.concatenate([filler.pairs[band] for band in table.index], axis=1)
-        (_, band), panels = filler.preview
-        title = f"{filler.name} {filler.dates.labels[-band]}"
-        scatter = Scatter("Hidden cells", {filler.name: (known, guessed)}, "Known", "Filled")
-        exhibits: list[Exhibit] = [
-            *map(Text, job.remarks),
-            GridMaps(title, panels, filler.name, aspect=filler.aspect),
-            *([scatter] if count else []),
-            Table("Cells by date", by_date),
-        ]
-        Report(f"Gaps filled in {filler.name}", {"": exhibits}).save(path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from qgis.core import QgsGeometry, QgsWkbTypes
@@ -10,47 +10,11 @@ from qgis.core import QgsGeometry, QgsWkbTypes
 from ...core import tables
 from ...core.arrays import Floats
 from ...core.errors import AirshedError
-from ...core.observations import geometry
 from ..job import Job
 from .features import Features
-from .rasters import WGS84, is_geographic, transform_points
+from .rasters import WGS84, Places, is_geographic
 
-
-@dataclass(frozen=True)
-class Places:
-    """Positions as the layer has them; NaN for a row that has none."""
-
-    x: Floats
-    y: Floats
-    crs: str
-    """As WKT; "" if there is none."""
-
-    def coords(self, planar_crs: str | None) -> Floats:
-        """What the core measures distances in: on the ground, or in `planar_crs` if that is set."""
-        if planar_crs is None:
-            return geometry.earth_centred(*self.in_crs(WGS84))
-        return np.column_stack(self.in_crs(planar_crs) if planar_crs else (self.x, self.y))
-
-    def in_crs(self, crs: str) -> tuple[Floats, Floats]:
-        if crs == self.crs:
-            return self.x, self.y
-        if not self.crs:
-            raise AirshedError("The coordinates have no CRS, and are not degrees. Set INPUT_CRS.")
-        x, y = transform_points(self.x, self.y, self.crs, crs)
-        lost = np.flatnonzero(np.isfinite(self.x + self.y) & ~np.isfinite(x + y))
-        if len(lost):
-            raise AirshedError(
-                f"Row {lost[0] + 1} is at {self.x[lost[0]]:.10g}, {self.y[lost[0]]:.10g}, which is "
-                "not a place in its CRS. Check the layer's CRS, or INPUT_CRS."
-            )
-        return x, y
-
-    @classmethod
-    def of(cls, coords: Floats, planar_crs: str | None) -> Places:
-        """The inverse of `coords`."""
-        if planar_crs is None:
-            return cls(*geometry.geographic(coords), WGS84)
-        return cls(coords[:, 0], coords[:, 1], planar_crs)
+__all__ = ["Places", "assumed_crs", "locate"]
 
 
 def locate(job: Job, features: Features) -> tuple[Features, Places]:
@@ -60,8 +24,8 @@ def locate(job: Job, features: Features) -> tuple[Features, Places]:
         raise AirshedError("Give both X_FIELD and Y_FIELD, or neither.")
     if features.geometries is not None and not named:
         x, y = np.array([_centre(shape) for shape in features.geometries]).T
-        crs = features.crs or job.crs("INPUT_CRS") or (WGS84 if _are_degrees(x, y) else "")
-        if crs and is_geographic(crs) and not _are_degrees(x, y):
+        crs = features.crs or job.crs("INPUT_CRS") or assumed_crs(x, y)
+        if crs and is_geographic(crs) and tables.beyond_degrees(x, y).any():
             raise AirshedError(
                 "The layer's CRS is in degrees, but its coordinates are not. Set the layer's CRS."
             )
@@ -72,6 +36,11 @@ def locate(job: Job, features: Features) -> tuple[Features, Places]:
     return features, places
 
 
+def assumed_crs(x: Floats, y: Floats) -> str:
+    """For coordinates that came without one: WGS 84 if they could be degrees, or else none."""
+    return "" if tables.beyond_degrees(x, y).any() else WGS84
+
+
 def _from_fields(job: Job, features: Features, names: tuple[str, str] | None) -> Places:
     frame, crs = features.frame, job.crs("INPUT_CRS")
     names = names or tables.coordinate_columns(frame)
@@ -79,11 +48,7 @@ def _from_fields(job: Job, features: Features, names: tuple[str, str] | None) ->
     if names is None or claims_degrees:
         return Places(*tables.longitude_latitude(frame, names), crs or WGS84)
     x, y = (tables.numbers(tables.column(frame, name)) for name in names)
-    return Places(x, y, crs or (WGS84 if _are_degrees(x, y) else ""))
-
-
-def _are_degrees(x: Floats, y: Floats) -> bool:
-    return not ((np.abs(x) > 360).any() or (np.abs(y) > 90).any())
+    return Places(x, y, crs or assumed_crs(x, y))
 
 
 def _centre(shape: QgsGeometry) -> tuple[float, float]:

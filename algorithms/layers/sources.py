@@ -16,7 +16,7 @@ from ...core.prepare import Lines, Points
 from ...core.progress import checkpoint
 from ..job import Job
 from . import features
-from .places import Places, locate
+from .places import Places, assumed_crs, locate
 from .rasters import WGS84, Grid
 
 _STRAIGHT_METRES = 2_000
@@ -45,9 +45,7 @@ def read(job: Job, name: str) -> tuple[Points | Lines, str]:
     kinds = {shape.type() for shape in shapes if not shape.isEmpty()}
     if kinds and QgsWkbTypes.GeometryType.PolygonGeometry not in kinds:
         xy, feature, part = _vertices(shapes)
-        places = Places(xy[:, 0], xy[:, 1], layer.crs or "")
-        if not places.crs and (np.abs(xy) <= (360, 90)).all():
-            places = replace(places, crs=WGS84)
+        places = Places(xy[:, 0], xy[:, 1], layer.crs or assumed_crs(*xy.T))
     else:
         # The options for a table of coordinates are those of INPUT.
         is_located = name == "INPUT" or kinds
@@ -57,12 +55,12 @@ def read(job: Job, name: str) -> tuple[Points | Lines, str]:
             else Places(*tables.longitude_latitude(layer.frame), WGS84)
         )
         feature = part = np.arange(len(layer))
-    usable = np.isfinite(places.x + places.y + weights[feature])
+    usable = places.known & np.isfinite(weights[feature])
     if not usable.any():
         raise AirshedError(f"No feature of {name} has a place and any WEIGHT needed.")
     if lost := len(layer) - len(np.unique(feature[usable])):
         job.warn(f"{lost:,} of {len(layer):,} features of {name} have no place or weight.")
-    places = Places(places.x[usable], places.y[usable], places.crs)
+    places = places.take(usable)
     if QgsWkbTypes.GeometryType.LineGeometry in kinds:
         return _lines(places, part[usable], weights[feature[usable]]), places.crs
     return Points(coords_of(places), weights[feature[usable]]), places.crs

@@ -13,7 +13,6 @@ from ...core.errors import AirshedError
 from ...core.observations.building import MAX_ROWS
 from ..job import Job
 from . import features
-from .covariates import has_field
 from .features import Features
 from .places import Places, locate
 from .study import date_order
@@ -38,17 +37,15 @@ class Rows:
         rows = np.repeat(np.arange(len(self.layer)), len(times))
         times = np.tile(times, len(self.layer))
         layer = self.layer.take(rows).with_columns({"date": tables.date_labels(times, kind)})
-        places = Places(self.places.x[rows], self.places.y[rows], self.places.crs)
-        return Rows(layer, places, times, kind)
+        return Rows(layer, self.places.take(rows), times, kind)
 
 
 def dated_rows(job: Job) -> Rows:
     """`INPUT`, dated by `DATE` or by a field named so."""
     layer, places = locate(job, features.read(job, "INPUT"))
-    if not np.isfinite(places.x + places.y).any():
+    if not places.known.any():
         raise AirshedError("No row of INPUT has a place.")
-    if job.has("DATE") or has_field(layer.frame, "date"):
-        name = job.text("DATE") or "date"
+    if name := layer.named(job.text("DATE"), "date"):
         return Rows(layer, places, *tables.dates_in(layer.frame, name, date_order(job)))
     return Rows(layer, places)
 
@@ -71,7 +68,7 @@ class Stations:
 def read(job: Job, readings: Features) -> Stations:
     """By `STATION`, by a field named so, or else by place."""
     frame = readings.frame
-    name = job.text("STATION") or ("station" if has_field(frame, "station") else None)
+    name = readings.named(job.text("STATION"), "station")
     given = [field for key in ("X_FIELD", "Y_FIELD") if (field := job.text(key))]
     coordinates = [
         tables.column(frame, each) for each in given or tables.coordinate_columns(frame) or ()
@@ -81,8 +78,7 @@ def read(job: Job, readings: Features) -> Stations:
         labels = tables.labels(tables.column(frame, name))
         of_row, names = pd.factorize(np.where(labels == "", None, labels), sort=True)  # type: ignore[call-overload]
     elif is_placed:
-        places = locate(job, readings)[1]
-        of_row, points = pd.factorize(places.x + 1j * places.y, sort=True)
+        points, of_row = locate(job, readings)[1].distinct()
         names = [f"site {number + 1}" for number in range(len(points))]
     else:
         raise AirshedError("The rows have no coordinates, so name the field of STATION.")

@@ -85,14 +85,14 @@ def read(job: Job, *, target: str | None = None, also: Sequence[str] = ()) -> St
         frame, target = frame.assign(**{NO_TARGET: 0.0}), NO_TARGET
     target = str(tables.column(frame, target).name)
     names = _predictor_names(job, frame, catalogue, chain, target, also)
-    sampled = [name for name in names if not covariates.has_field(frame, name)]
+    sampled = [name for name in names if not tables.has_column(frame, name)]
     planar_crs = _planar_crs(job, places)
     observations, intake = from_table(
         frame,
         target,
         [name for name in names if name not in sampled],
         coords=places.coords(planar_crs),
-        date=job.text("DATE"),
+        date=_date_field(job, table, catalogue, names),
         station=job.text("STATION"),
         date_order=date_order(job),
     )
@@ -100,19 +100,12 @@ def read(job: Job, *, target: str | None = None, also: Sequence[str] = ()) -> St
     _tell_intake(job, observations, intake)
     used = {name: tables.column(frame, name) for name in [target, *observations.names]}
     table = table.with_numbers({each.name: tables.numbers(each) for each in used.values()})
-    if job.has("PERIOD") and (period := job.choice("PERIOD")) != AS_GIVEN:
-        observations, counts = averaged(observations, period)
-        job.info(f"Averaged to {len(observations):,} rows, of {np.median(counts):g} each (median).")
-        table = _as_features(observations, table.take(observations.row), counts)
-        observations = replace(observations, row=np.arange(len(observations)))
+    if (period := period_of(job)) is not None:
+        observations, table = _averaged(job, observations, table, period)
     at = Places.of(observations.coords, planar_crs)
     samples = {name: covariates.sample(job, catalogue, name, observations, at) for name in sampled}
     observations = observations.with_predictors(samples).select(names)
-    if empty := [name for name in names if not observations.complete([name]).any()]:
-        raise AirshedError(
-            f"No row has a value of {', '.join(empty)}. Check that its dates and area are the "
-            "stations', or leave it out of PREDICTORS."
-        )
+    _check_predictors(observations)
     table = table.with_columns(samples, observations.row)
     scales = covariates.raster_scales(job)
     return Study(
@@ -147,6 +140,40 @@ def date_order(job: Job) -> str | None:
     return None if order == "automatic" else order
 
 
+def period_of(job: Job) -> str | None:
+    """`PERIOD`; None for the dates as they are."""
+    period = job.choice("PERIOD") if job.has("PERIOD") else AS_GIVEN
+    return None if period == AS_GIVEN else period
+
+
+def _date_field(job: Job, table: Features, catalogue: Catalogue, names: list[str]) -> str | None:
+    """`DATE` or, where rows without their dates would meet the wrong rasters, a field `date`."""
+    period = period_of(job)
+    has_series = any(name in catalogue and catalogue.variable(name).is_series for name in names)
+    if job.has("DATE") or period == "all" or not (period or has_series):
+        return job.text("DATE")
+    if name := table.named(None, "date"):
+        job.info("DATE is empty, so the rows are dated by the field date.")
+    return name
+
+
+def _averaged(
+    job: Job, rows: Observations, table: Features, period: str
+) -> tuple[Observations, Features]:
+    means, counts = averaged(rows, period)
+    job.info(f"Averaged to {len(means):,} rows, of {np.median(counts):g} each (median).")
+    layer = _as_features(means, table.take(means.row), counts)
+    return replace(means, row=np.arange(len(means))), layer
+
+
+def _check_predictors(rows: Observations) -> None:
+    if empty := [name for name in rows.names if not rows.complete([name]).any()]:
+        raise AirshedError(
+            f"No row has a value of {', '.join(empty)}. Check that its dates and area are the "
+            "stations', or leave it out of PREDICTORS."
+        )
+
+
 def _predictor_names(
     job: Job,
     frame: pd.DataFrame,
@@ -158,11 +185,11 @@ def _predictor_names(
     of_rasters = [name for name in catalogue.names if not _is_map_of(target, name, catalogue)]
     names = job.fields("PREDICTORS") or of_rasters or list(chain.predictors)
     supplied = [name for step in chain.steps for name in step.supplies()]
-    names += [*also, *(name for name in supplied if covariates.has_field(frame, name))]
+    names += [*also, *(name for name in supplied if tables.has_column(frame, name))]
     return list(
         dict.fromkeys(
             name
-            if name in catalogue and not covariates.has_field(frame, name)
+            if name in catalogue and not tables.has_column(frame, name)
             else str(tables.column(frame, name).name)
             for name in names
         )

@@ -38,15 +38,14 @@ class Measure:
 
     def at_rows(self, places: Places, times: Times | None, kind: str) -> Floats:
         """For the rows of a table, which repeats its stations."""
-        values = np.full((len(self.names), len(places.x)), np.nan)
+        values = np.full((len(self.names), len(places)), np.nan)
         is_series = times is not None and len(self.dates.each) > 1
         stamps = periods.start_of(times, kind) if times is not None and is_series else None
-        placed = np.isfinite(places.x + places.y)
+        placed = places.known
 
         def measure(time: np.datetime64 | None) -> None:
             rows = np.flatnonzero(placed if stamps is None else placed & (stamps == time))
-            points, point = np.unique(places.x[rows] + 1j * places.y[rows], return_inverse=True)
-            distinct = Places(points.real.copy(), points.imag.copy(), places.crs)
+            distinct, point = places.take(rows).distinct()
             values[:, rows] = self.at(distinct, time, kind)[:, point]
 
         map_tasks(measure, [None] if stamps is None else list(np.unique(stamps[~np.isnat(stamps)])))
@@ -105,9 +104,7 @@ def of_features(job: Job, radii: Sequence[float], stations: Places) -> Measure:
     layer = job.algorithm.parameterAsVectorLayer(job.parameters, "FEATURES", job.context)
     own = Path(layer.name()).stem if layer else "features"
     pieces = sources.cut(max(radii) / 2) if isinstance(sources, Lines) else sources
-    if not np.nansum(
-        pieces.within(coords_of(stations)[:: len(stations.x) // 2000 + 1], radii[-1:])
-    ):
+    if not np.nansum(pieces.within(coords_of(stations)[:: len(stations) // 2000 + 1], radii[-1:])):
         job.warn(f"Nothing in FEATURES is within {radii[-1]:,.0f} m of a station. Check its CRS.")
     names = [buffer_name(job.text("NAME") or own, radius) for radius in radii]
     return Measure(names, lambda where, *_: pieces.within(coords_of(where), radii), Dates())

@@ -26,7 +26,7 @@ class Aggregate(Algorithm):
     def declare(self) -> list[p.Parameter]:
         return [
             p.source("INPUT", "Readings", hint="Points, or a table with a row for each reading."),
-            p.field("TARGET", "Measured field", optional=True, hint="By default, pm25."),
+            p.field("TARGET", "Measured field", optional=True, hint="With no other, pm25."),
             p.field("DATE", "Date or time field", optional=True, hint="By default, `date`."),
             p.field(
                 "STATION",

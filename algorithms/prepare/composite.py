@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ... import core
-from ...core.errors import AirshedError
+from ...core.errors import AirshedError, listed
 from ...core.progress import share_of_progress
 from .. import layers
 from .. import parameters as p
@@ -146,5 +146,4 @@ def _tell(job: Job, variable: Variable, dates: Dates) -> None:
         if time is not None and (share := variable.coverage(time, dates.kind)) < enough
     ]
     if thin:
-        more = f" and {len(thin) - 12} more" if len(thin) > 12 else ""
-        job.warn(f"{variable.name}: the rasters cover only part of {', '.join(thin[:12])}{more}.")
+        job.warn(f"{variable.name}: the rasters cover only part of {listed(thin)}.")

@@ -1,10 +1,10 @@
 from __future__ import annotations
 
-import re
+import os
 from pathlib import Path
 
 from ... import core
-from ...core.errors import AirshedError
+from ...core.errors import AirshedError, listed
 from .. import layers
 from .. import parameters as p
 from ..base import Algorithm
@@ -80,15 +80,15 @@ class ImportStations(Algorithm):
         named = {role: job.text(f"{role.upper()}_FIELD") for role in _COLUMNS}
         imported = core.prepare.import_stations(
             _files(job),
-            _words(job, "POLLUTANT"),
+            job.words("POLLUTANT"),
             station_list=job.text("STATION_LIST"),
             columns=core.prepare.Columns(**named),
-            valid_flags=_words(job, "VALID_FLAGS"),
+            valid_flags=job.words("VALID_FLAGS"),
             unit=job.text("UNIT"),
             date_order=layers.study.date_order(job),
             encoding=job.text("ENCODING") or "utf-8",
             in_degrees=layers.rasters.is_geographic(crs),
-            period=None if job.choice("PERIOD") == AS_GIVEN else job.choice("PERIOD"),
+            period=layers.study.period_of(job),
             completeness=job.number("COMPLETENESS"),
             utc_offset=job.number("UTC_OFFSET"),
         )
@@ -103,10 +103,6 @@ class ImportStations(Algorithm):
         job.outputs.layer("OUTPUT", layer, style)
 
 
-def _words(job: Job, name: str) -> list[str]:
-    return [word.strip() for word in re.split("[,;]", job.text(name) or "") if word.strip()]
-
-
 def _files(job: Job) -> list[Path]:
     given = [Path(text) for name in ("INPUT", "FOLDER") if (text := job.text(name))]
     if not given:
@@ -116,8 +112,9 @@ def _files(job: Job) -> list[Path]:
         for path in given
         for file in (core.prepare.table_files(path) if path.is_dir() else [path])
     ]
-    # The list, and the result of an earlier run, may lie in the same folder.
-    others = {Path(str(job.value(name))).resolve() for name in ("STATION_LIST", "OUTPUT")}
+    # The list, and the result of an earlier run, may lie in the same folder. OUTPUT need not be a
+    # path, and on Windows `Path.resolve` raises for such text.
+    others = {Path(os.path.realpath(str(job.value(name)))) for name in ("STATION_LIST", "OUTPUT")}
     files = [file for file in dict.fromkeys(map(Path.resolve, found)) if file not in others]
     if not files:
         raise AirshedError(f"{given[-1]} has no CSV, Excel or Parquet files of readings.")
@@ -129,7 +126,7 @@ def _tell(job: Job, imported: core.prepare.Imported) -> None:
     for layout, count in imported.layouts.items():
         job.info(f"Read {count:,} file{'s' * (count > 1)} as {layout}.")
     if skipped := imported.skipped:
-        job.warn(f"{len(skipped):,} files have none of the pollutants: {', '.join(skipped[:10])}.")
+        job.warn(f"{len(skipped):,} files have none of the pollutants: {listed(skipped)}.")
     for note in imported.notes:
         job.warn(note)
     for name, reasons in imported.dropped.items():
@@ -140,7 +137,7 @@ def _tell(job: Job, imported: core.prepare.Imported) -> None:
     if len(unplaced := table.station[table.x.isna() | table.y.isna()].unique()):
         job.warn(
             f"{len(unplaced):,} stations have no coordinates, and cannot be mapped until a "
-            f"STATION_LIST gives them: {', '.join(unplaced[:10])}."
+            f"STATION_LIST gives them: {listed(unplaced)}."
         )
     if len(table) > _MANY_ROWS:
         job.warn(f"{len(table):,} rows take minutes to write. PERIOD would average them first.")

@@ -66,7 +66,7 @@ class Sample(Algorithm):
         catalogue = layers.covariates.open_catalogue(job)
         names = [variable.name for variable in layers.products.chosen_variables(job, catalogue)]
         rows = layers.stations.dated_rows(job)
-        period = None if job.choice("PERIOD") == AS_GIVEN else job.choice("PERIOD")
+        period = layers.study.period_of(job)
         if rows.times is None and period != "all":
             rows = _on_each_date(job, rows, catalogue, names, period)
         job.phase("Sampling", 15, 70)
@@ -75,9 +75,7 @@ class Sample(Algorithm):
             checkpoint(done / len(names))
             found = catalogue.sample(
                 name,
-                rows.places.x,
-                rows.places.y,
-                rows.places.crs,
+                rows.places,
                 rows.times,
                 kind,
                 job.choice("METHOD"),

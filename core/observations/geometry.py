@@ -7,6 +7,7 @@ up to 1,000 km, has no seam at the date line, and suits KD-trees. Planar coordin
 from __future__ import annotations
 
 import numpy as np
+import pandas as pd
 from scipy.spatial import Delaunay, KDTree, QhullError
 
 from ..arrays import Floats, Integers
@@ -50,6 +51,13 @@ def distinct(values: Floats) -> tuple[Floats, Integers]:
     index = np.empty(len(values), dtype=np.int64)
     index[order] = np.cumsum(is_first) - 1
     return ordered[is_first], index
+
+
+def distinct_points(x: Floats, y: Floats) -> tuple[Floats, Integers]:
+    """As `distinct`, with -1 for a row that has no place. Quick where rows repeat a few places."""
+    with np.errstate(invalid="ignore"):
+        index, points = pd.factorize(np.where(np.isfinite(x + y), x + 1j * y, np.nan), sort=True)
+    return np.column_stack([points.real, points.imag]), index
 
 
 def nearest_distance(coords: Floats, to: Floats) -> Floats:

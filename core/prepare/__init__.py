@@ -1,7 +1,8 @@
 """From downloads to a model table: station files, means over time, cloud gaps and surroundings."""
 
 from .aggregation import Aggregated, aggregate, side_by_side
-from .gaps import Filled, fill_gaps, nearby_mean
+from .gap_account import GapAccount
+from .gaps import Filled, calibration, fill_blank, fill_gaps, nearby_mean
 from .importing import Imported, import_stations, table_files
 from .layouts import Columns
 from .radius import BestRadius, buffer_name
@@ -12,11 +13,14 @@ __all__ = [
     "BestRadius",
     "Columns",
     "Filled",
+    "GapAccount",
     "Imported",
     "Lines",
     "Points",
     "aggregate",
     "buffer_name",
+    "calibration",
+    "fill_blank",
     "fill_gaps",
     "import_stations",
     "nearby_mean",

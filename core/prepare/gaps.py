@@ -76,6 +76,22 @@ def fill_gaps(
     return Filled(result, filled, values[hidden], guessed[hidden], weights)
 
 
+def fill_blank(shape: tuple[int, ...], estimates: Sequence[Floats]) -> Filled:
+    """For a date with no value at all: in each cell, the first of the estimates that has one."""
+    values = np.full(shape, np.nan)
+    for estimate in estimates:
+        values = np.where(np.isnan(values), estimate, values)
+    return Filled(values, np.isfinite(values), *np.empty((3, 0)))
+
+
+def calibration(guide: Floats, values: Floats) -> Floats:
+    """The slope and intercept of values on a guide, where both are known; NaN if none fits."""
+    both = np.isfinite(guide + values)
+    if not both.any() or not np.ptp(guide[both]):
+        return np.full(2, np.nan)
+    return np.asarray(np.polyfit(guide[both], values[both], 1))
+
+
 def nearby_mean(others: Iterable[tuple[Floats, float]]) -> Floats | None:
     """One grid from those of other dates, each given with its distance in time; None without any.
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from .. import tables
 from ..arrays import Integers
-from ..errors import AirshedError
+from ..errors import AirshedError, listed
 from ..progress import checkpoint
 from .aggregation import COMPLETENESS
 from .layouts import Columns, layout_of
@@ -139,6 +139,9 @@ class _Files:
             )
         if len(found) < len(self.dropped):
             self._offered.update(dict.fromkeys(table.offers()))
+        if others := table.table.attrs.get(tables.OTHER_SHEETS):
+            note = f"Only the largest sheet of {path.name} was read, and not {listed(others)}."
+            self.notes[note] = None
         if found:
             self.layouts[table.layout.title] += 1
             self.notes.update(dict.fromkeys(table.layout.notes))
@@ -149,7 +152,7 @@ class _Files:
         """The distinct sources. After this, `series` refers to them."""
         for name, parts in self._parts.items():
             if not parts:
-                offered = ", ".join(list(self._offered)[:30]) or "no values"
+                offered = listed(self._offered, 30) or "no values"
                 raise AirshedError(
                     f"No file has {name}. They have: {offered}. "
                     "Set POLLUTANT, or name the column as VALUE_FIELD."
@@ -177,7 +180,7 @@ class _Files:
 
 
 def _check_degrees(sources: pd.DataFrame) -> None:
-    beyond = sources[(sources.x.abs() > 360) | (sources.y.abs() > 90)]
+    beyond = sources[tables.beyond_degrees(sources.x.to_numpy(float), sources.y.to_numpy(float))]
     if len(beyond):
         first = beyond.iloc[0]
         raise AirshedError(

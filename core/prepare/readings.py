@@ -174,25 +174,31 @@ class StationTable:
         return keep
 
     def _times(self, rows: Integers) -> tuple[Times, str]:
-        columns, parts = self.layout.columns, self._calendar_columns
-        if columns.date:
-            written = self._cells(columns.date, rows)
-        elif "year" in parts:
+        columns, order = self.layout.columns, self.date_order or self.layout.date_order
+        if (written := self._written_dates(rows)) is None:
+            return np.full(len(rows), UNDATED), "all"
+        time, kind = tables.dates_in(written, written.columns[0], order, as_written=True)
+        if kind == "hour" and periods.infer_kind(time) == "hour":
+            return time, "hour"
+        if columns.hour:
+            return time + tables.hours(self._cells(columns.hour, rows)), "hour"
+        if kind == "hour" and (time == time[0]).all():
+            return time, "hour"  # One among a file for each hour.
+        # Whether days that all open a month stand for months is settled from all the files.
+        return time, "day" if kind == "hour" else kind
+
+    def _written_dates(self, rows: Integers) -> pd.DataFrame | None:
+        """First the dates, joined if they are spread over several columns; then any `year`."""
+        date, parts = self.layout.columns.date, self._calendar_columns
+        if not date and "year" in parts:
             written = pd.Series(self._text(parts["year"], None, rows), rows, object, "year")
             for name in list(parts.values())[1:]:
                 written = written + "-" + self._text(name, None, rows)
-        elif "month" in parts:
-            written = self._cells(parts["month"], rows)
-        else:
-            return np.full(len(rows), UNDATED), "all"
-        time, kind = tables.dates(written, self.date_order or self.layout.date_order)
-        if columns.hour and kind != "hour":
-            return time + tables.hours(self._cells(columns.hour, rows)), "hour"
-        if kind == "day" and ":" in str(written.iloc[0]) and len(np.unique(time)) == 1:
-            return time, "hour"  # The midnight file among a file for each hour.
-        # Whether days that all open a month stand for months is settled from all the files.
-        is_in_full = len(str(written.iloc[0])) >= 8 and not str(written.iloc[0])[-1].isalpha()
-        return time, "day" if is_in_full and kind in periods.KINDS[2:] else kind
+            return written.to_frame()
+        if not (date := date or parts.get("month")):
+            return None
+        names = filter(None, (date, parts.get("year")))
+        return pd.DataFrame({name: self._cells(name, rows) for name in names})
 
     def _cells(self, column: str, rows: Integers) -> pd.Series:
         cells = tables.column(self.table, column)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Booleans, Floats
-from ..errors import AirshedError
+from ..errors import AirshedError, listed
 
 MISSING_WORDS = frozenset(
     {
@@ -53,14 +53,18 @@ _POINT_GROUPED = r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+"
 
 def column(table: pd.DataFrame, name: str) -> pd.Series:
     """The column of that name or, failing that, the only one that differs in case or spaces."""
-    matches = [each for each in table.columns if each == name] or [
-        each for each in table.columns if str(each).strip().casefold() == name.strip().casefold()
-    ]
+    matches = [each for each in table.columns if each == name] or _named_like(table, name)
     if len(matches) != 1:
         problem = "Several fields are" if matches else "No field is"
-        listed = ", ".join(map(str, table.columns[:40]))
-        raise AirshedError(f"{problem} named {name!r}. The fields are: {listed}.")
+        raise AirshedError(
+            f"{problem} named {name!r}. {_advice(name)}The fields are: {listed(table.columns, 40)}."
+        )
     return table[matches[0]]
+
+
+def has_column(table: pd.DataFrame, name: str) -> bool:
+    """Whether any column has that name, whatever its case and spaces."""
+    return bool(_named_like(table, name))
 
 
 def numbers(values: pd.Series) -> Floats:
@@ -92,6 +96,11 @@ def coordinate_columns(table: pd.DataFrame) -> tuple[str, str] | None:
     return None
 
 
+def beyond_degrees(x: Floats, y: Floats) -> Booleans:
+    """Which places cannot be a longitude and a latitude, even allowing for rounding."""
+    return np.asarray((np.abs(x) > 360.001) | (np.abs(y) > 90.001))
+
+
 def longitude_latitude(
     table: pd.DataFrame, names: tuple[str, str] | None = None
 ) -> tuple[Floats, Floats]:
@@ -102,13 +111,13 @@ def longitude_latitude(
             "No fields are named like longitude and latitude. Name them as X_FIELD and Y_FIELD."
         )
     longitude, latitude = (numbers(column(table, name)) for name in names)
-    for name, values, limit in zip(names, (longitude, latitude), (360, 90)):
-        beyond = np.flatnonzero(np.abs(values) > limit)
-        if len(beyond):
-            raise AirshedError(
-                f"Field {name!r} has {values[beyond[0]]:.10g} in row {beyond[0] + 1}, which is not "
-                "in degrees. Set INPUT_CRS, or check that X_FIELD and Y_FIELD are not swapped."
-            )
+    if len(beyond := np.flatnonzero(beyond_degrees(longitude, latitude))):
+        row = beyond[0]
+        raise AirshedError(
+            f"Row {row + 1} has {names[0]} {longitude[row]:.10g} and {names[1]} "
+            f"{latitude[row]:.10g}, which is not in degrees. Set INPUT_CRS, or check that X_FIELD "
+            "and Y_FIELD are not swapped."
+        )
     return longitude, latitude
 
 
@@ -120,6 +129,20 @@ def unreadable(values: pd.Series, faulty: Booleans, expected: str) -> AirshedErr
         f"Field {values.name!r} has {str(values.iloc[position])[:60]!r} in row {row + 1}, "
         f"which is not {expected}."
     )
+
+
+def _named_like(table: pd.DataFrame, name: str) -> list[str]:
+    wanted = name.strip().casefold()
+    return [each for each in table.columns if str(each).strip().casefold() == wanted]
+
+
+def _advice(name: str) -> str:
+    if "," in name:
+        several = ";".join(part.strip() for part in name.split(","))
+        return f'To name several, put semicolons between them, in quotes: "{several}". '
+    if re.fullmatch(r"field_?\d+", name, re.IGNORECASE):
+        return "If QGIS took a title for the header, delete the rows above the real one. "
+    return ""
 
 
 def _label(value: object) -> str:

@@ -10,10 +10,11 @@ import pandas as pd
 from .. import periods
 from ..arrays import Times
 from ..errors import AirshedError, check_choice
-from .columns import MISSING_WORDS, column, labels, unreadable
+from .columns import MISSING_WORDS, column, has_column, labels, unreadable
 
 DATE_ORDERS = ("dmy", "mdy")
 
+_BARE_MONTH = "yearless month"
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _IDLE_WORDS = {"month", "st", "nd", "rd", "th"}
 _WEEKDAY = re.compile(r"(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?")
@@ -23,14 +24,13 @@ _CLOCK = re.compile(
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
 
 
-def dates_in(table: pd.DataFrame, name: str, order: str | None = None) -> tuple[Times, str]:
+def dates_in(
+    table: pd.DataFrame, name: str, order: str | None = None, *, as_written: bool = False
+) -> tuple[Times, str]:
     """`dates` of a table's column. Months from 1 to 12 take their year from a column `year`."""
-    times, kind = dates(column(table, name), order)
-    years = [each for each in table.columns if str(each).strip().lower() == "year"]
-    if kind == "month" and years and lacks_year(times):
-        january, _ = dates(table[years[0]])
-        month = times.astype("datetime64[M]") - np.datetime64(f"{periods.UNSTATED_YEAR}-01")
-        times = (january.astype("datetime64[M]") + month).astype("datetime64[s]")
+    times, kind = dates(column(table, name), order, as_written=as_written)
+    if kind == "month" and lacks_year(times) and has_column(table, "year"):
+        times = periods.in_year(times, dates(column(table, "year"))[0])
     return times, kind
 
 
@@ -39,11 +39,14 @@ def lacks_year(times: Times) -> bool:
     return bool((times.astype("datetime64[Y]") == np.datetime64(str(periods.UNSTATED_YEAR))).any())
 
 
-def dates(values: pd.Series, order: str | None = None) -> tuple[Times, str]:
+def dates(
+    values: pd.Series, order: str | None = None, *, as_written: bool = False
+) -> tuple[Times, str]:
     """The times, NaT where missing, and the kind of period that they name.
 
     Clock times stay as written: a zone's offset is not applied. `order` is `dmy` or `mdy`, and is
-    needed only where the column cannot settle it.
+    needed only where the column cannot settle it. Dates that all open a month stand for months,
+    and so on, unless they are wanted `as_written`.
     """
     if order:
         check_choice("DATE_ORDER", order, DATE_ORDERS)
@@ -59,14 +62,10 @@ def dates(values: pd.Series, order: str | None = None) -> tuple[Times, str]:
             times[index], kind = _parse(text, order)
         except (ValueError, OverflowError):
             raise unreadable(values, codes == index, "a date. Write dates as 2004-06-11") from None
-        kinds.add(kind)
-    if len(kinds) > 1:
-        raise AirshedError(
-            f"Field {values.name!r} mixes {' and '.join(f'{kind}s' for kind in sorted(kinds))}. "
-            "Write all its dates in one form."
-        )
-    kind = kinds.pop() if kinds else "day"
-    return times[codes], periods.infer_kind(times) if kind == "day" else kind
+        kinds.add(_BARE_MONTH if kind == "month" and lacks_year(times[[index]]) else kind)
+    kind = _common_kind(kinds, str(values.name))
+    is_settled = as_written or kind not in ("hour", "day")
+    return times[codes], kind if is_settled else periods.infer_kind(times)
 
 
 def one_date(text: str, setting: str) -> np.datetime64:
@@ -102,6 +101,17 @@ def date_labels(times: Times, kind: str) -> pd.Series:
     return pd.Series(np.array(texts, dtype=object)[codes], dtype=object)
 
 
+def _common_kind(kinds: set[str], name: str) -> str:
+    if "hour" in kinds:
+        kinds = kinds - {"day"}  # Spreadsheets write midnight without its clock.
+    if len(kinds) > 1:
+        raise AirshedError(
+            f"Field {name!r} mixes {' and '.join(f'{kind}s' for kind in sorted(kinds))}. "
+            "Write all its dates in one form."
+        )
+    return next(iter(kinds), "day").replace(_BARE_MONTH, "month")
+
+
 def _settle_order(texts: list[str], name: str) -> str:
     pairs = [re.match(r"(\d\d?)[/.-](\d\d?)[/.-]\d{2,4}(?!\d)", text) for text in texts]
     matches = [pair for pair in pairs if pair and int(pair[1]) != int(pair[2])]
@@ -116,7 +126,7 @@ def _settle_order(texts: list[str], name: str) -> str:
 
 
 def _parse(text: str, order: str) -> tuple[np.datetime64, str]:
-    seconds = 0
+    seconds = None
     if clock := _CLOCK.search(text):
         hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
         seconds = 3600 * hour + 60 * int(clock[2]) + int(clock[3] or 0)
@@ -124,7 +134,8 @@ def _parse(text: str, order: str) -> tuple[np.datetime64, str]:
         if hour > 24 or int(clock[2]) > 59:
             raise ValueError(text)
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
-        return _SPREADSHEET_EPOCH + np.timedelta64(round(float(text) * 86400), "s"), "day"
+        elapsed = np.timedelta64(round(float(text) * 86400) + (seconds or 0), "s")
+        return _SPREADSHEET_EPOCH + elapsed, "hour" if "." in text or clock else "day"
     if season := re.fullmatch(r"(\d{4})\W?(djf|mam|jja|son)", text):
         months = 3 * periods.SEASONS.index(season[2].upper()) - 1
         return np.datetime64(f"{season[1]}-01") + np.timedelta64(months, "M"), "season"
@@ -134,7 +145,8 @@ def _parse(text: str, order: str) -> tuple[np.datetime64, str]:
     if not 1800 <= year <= 2200:
         raise ValueError(text)
     stamp = np.datetime64("-".join([str(year), *(f"{part:02}" for part in rest)]), "s")
-    return stamp + np.timedelta64(seconds, "s"), ("year", "month", "day")[len(rest)]
+    kind = ("year", "month", "day" if seconds is None else "hour")[len(rest)]
+    return stamp + np.timedelta64(seconds or 0, "s"), kind
 
 
 def _year_month_day(text: str, order: str) -> list[int]:

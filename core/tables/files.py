@@ -21,6 +21,8 @@ from ..progress import checkpoint
 from .columns import DECIMAL_COMMA
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
+OTHER_SHEETS = "other_sheets"
+"""In a table's `attrs`: its workbook's other tables, which were not read."""
 
 _DELIMITERS = ("\t", ";", ",", "|")
 _TOP_ROWS = 60
@@ -44,11 +46,18 @@ class Skim:
     wants: Callable[[str], bool]
 
 
-def read_table(path: str | Path, encoding: str = "utf-8", skim: Skim | None = None) -> pd.DataFrame:
+def read_table(
+    path: str | Path,
+    encoding: str = "utf-8",
+    skim: Skim | None = None,
+    *,
+    sheet: str | int | None = None,
+) -> pd.DataFrame:
     """The table under any title, less its empty rows. A CSV's cells stay text; empty ones are NaN.
 
     Text is kept so that codes keep their leading zeros, and so that `numbers` and `dates` can
-    settle each column's spelling from all of its cells.
+    settle each column's spelling from all of its cells. `sheet` is the name of a workbook's
+    sheet, or its position among those that hold a table; by default, the largest is read.
     """
     path = Path(path)
     try:
@@ -60,7 +69,7 @@ def read_table(path: str | Path, encoding: str = "utf-8", skim: Skim | None = No
             require("pyarrow", "pyarrow", "Reading Parquet")
             return pd.read_parquet(path)
         is_excel = path.suffix.lower() in (".xlsx", ".xlsm", ".xls")
-        cells = _excel_cells(path) if is_excel else _text_cells(path, encoding, skim)
+        cells = _excel_cells(path, sheet) if is_excel else _text_cells(path, encoding, skim)
     except UnicodeError as error:
         raise AirshedError(
             f"{path.name} is not {encoding} text. Set ENCODING to the one that it was saved in, "
@@ -78,15 +87,21 @@ def read_table(path: str | Path, encoding: str = "utf-8", skim: Skim | None = No
     return table
 
 
-def _excel_cells(path: Path) -> pd.DataFrame:
+def _excel_cells(path: Path, sheet: str | int | None) -> pd.DataFrame:
     library = "xlrd" if path.suffix.lower() == ".xls" else "openpyxl"
     require(library, library, "Reading Excel files")
+    wanted = [sheet] if isinstance(sheet, str) else None
     sheets = pd.read_excel(
-        path, sheet_name=None, header=None, dtype=object, keep_default_na=False, na_values=[""]
+        path, sheet_name=wanted, header=None, dtype=object, keep_default_na=False, na_values=[""]
     )
-    cells = max(sheets.values(), key=lambda sheet: sheet.size)
-    top = cells.head(_TOP_ROWS).fillna("").astype(str).to_numpy().tolist()
-    return cells.iloc[_header_row(top) :]
+    names = [name for name, cells in sheets.items() if min(cells.shape) > 1] or list(sheets)
+    name = names[sheet] if isinstance(sheet, int) else max(names, key=lambda n: sheets[n].size)
+    top = sheets[name].head(_TOP_ROWS).fillna("").astype(str).to_numpy().tolist()
+    header = _header_row(top)
+    cells = sheets[name].iloc[header:]
+    cells.attrs[DECIMAL_COMMA] = _has_decimal_commas(top[header + 1 :])
+    cells.attrs[OTHER_SHEETS] = [each for each in names if each != name]
+    return cells
 
 
 def _text_cells(path: Path, encoding: str, skim: Skim | None) -> pd.DataFrame:
@@ -113,9 +128,13 @@ def _text_cells(path: Path, encoding: str, skim: Skim | None) -> pd.DataFrame:
             cells = _wide_body(_skimmed(text, delimiter, skim), delimiter)
         else:
             cells = _wide_body(text, delimiter)
-    top = (cell.strip() for row in rows[header + 1 :] for cell in row[:50] if "," in cell)
-    cells.attrs[DECIMAL_COMMA] = any(map(_DECIMAL_COMMA.fullmatch, top))
+    cells.attrs[DECIMAL_COMMA] = _has_decimal_commas(rows[header + 1 :])
     return cells
+
+
+def _has_decimal_commas(rows: Sequence[Sequence[str]]) -> bool:
+    cells = (cell.strip() for row in rows for cell in row[:50] if "," in cell)
+    return any(map(_DECIMAL_COMMA.fullmatch, cells))
 
 
 def _wide_body(lines: Iterable[str], delimiter: str) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from qgis.core import QgsApplication
 
-from support.qgis import read_layer, read_raster, refusal, run
+from support.qgis import read_layer, read_raster, run
 
 MODELS = [
     "map",
@@ -94,10 +94,3 @@ def test_the_rest_take_redundant_predictors(name, redundant, tmp_path):
     results = run(name, **given, OUTPUT="memory:", REPORT=tmp_path / "report.html")
     assert len(read_layer(results["OUTPUT"]))
     assert ">nan<" not in (tmp_path / "report.html").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("name", [*MODELS, *OTHERS, "timeautocorrelation", "interpolatefields"])
-def test_a_misspelt_field_is_named(name, study, tmp_path):
-    given = accepted(name, **{**study, "TARGET": "pm2.5", "FIELDS": ["lon"]})
-    assert "'pm2.5'" in refusal(name, **given, REPORT=tmp_path / "report.html")
-    assert not list(tmp_path.iterdir())

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from qgis.core import (
     NULL,
@@ -24,15 +26,41 @@ from ...job import Job, wkt_of
 from .table import Features
 
 _FEATURES_BETWEEN_CHECKS = 5_000
-_CSV = (".csv", ".tsv")
+_CSV = (".csv", ".tsv", ".txt")
+_WORKBOOKS = (".xlsx", ".xlsm")
 
 
 def read(job: Job, name: str) -> Features:
     """All the features of a source, in order, respecting any selection, filter and edits."""
-    if path := _plain_csv(job, name):
-        frame = tables.read_table(path, job.text("ENCODING") or "utf-8")
-        if "WKT" not in frame:
-            return Features(frame)
+    frame = _from_file(job, name)
+    return _from_source(job, name) if frame is None or "WKT" in frame else Features(frame)
+
+
+def _from_file(job: Job, name: str) -> pd.DataFrame | None:
+    """A CSV file or a workbook, read anew.
+
+    QGIS takes a title for the header, ignores bytes that it cannot decode, and is four years out
+    on the dates of a workbook from an old Mac.
+    """
+    path, *options = _whole_source(job, name).split("|")
+    if path.lower().endswith(_CSV):
+        return tables.read_table(path, job.text("ENCODING") or "utf-8")
+    if not (path.lower().endswith(_WORKBOOKS) and find_spec("openpyxl")):
+        return None
+    chosen = dict(option.partition("=")[::2] for option in options)
+    sheet = chosen.get("layername") or int(chosen.get("layerid", 0))
+    return _typed(tables.read_table(path, sheet=sheet))
+
+
+def _typed(cells: pd.DataFrame) -> pd.DataFrame:
+    """With numbers and dates as such, and any column that mixes them with words as text."""
+    frame = cells.infer_objects()
+    for position in np.flatnonzero(frame.dtypes == "object"):
+        frame.isetitem(position, frame.iloc[:, position].map(str, na_action="ignore"))
+    return frame
+
+
+def _from_source(job: Job, name: str) -> Features:
     source = job.read(name, "Source")
     if source is None:
         raise AirshedError(f"{name} could not be opened as a layer: {job.value(name)!r}.")
@@ -58,26 +86,25 @@ def read(job: Job, name: str) -> Features:
     return Features(frame, wkt_of(source.sourceCrs()), geometries, fields=fields)
 
 
-def _plain_csv(job: Job, name: str) -> str | None:
-    """The path of a CSV file that QGIS has opened whole and as it is.
-
-    Such a file is read anew: QGIS takes a title for the header, and ignores bytes it cannot decode.
-    """
+def _whole_source(job: Job, name: str) -> str:
+    """The source of a table that is wanted whole and as its file has it; otherwise ""."""
     given = job.value(name)
     if isinstance(given, QgsProcessingFeatureSourceDefinition):
         is_filtered = given.featureLimit != -1 or getattr(given, "filterExpression", "")
         if given.selectedFeaturesOnly or is_filtered:
-            return None
+            return ""
         given = given.source.staticValue()
-    if isinstance(given, str) and given.lower().endswith(_CSV) and Path(given).is_file():
+    if (
+        isinstance(given, str)
+        and given.lower().endswith(_CSV + _WORKBOOKS)
+        and Path(given).is_file()
+    ):
         return given
     layer = job.algorithm.parameterAsVectorLayer({name: given}, name, job.context)
     if layer is None or layer.providerType() != "ogr" or layer.isSpatial() or layer.isModified():
-        return None
+        return ""
     has_own_fields = layer.fields().count() == layer.dataProvider().fields().count()
-    path = layer.source().split("|")[0]
-    is_csv = path.lower().endswith(_CSV)
-    return path if is_csv and has_own_fields and not layer.subsetString() else None
+    return str(layer.source()) if has_own_fields and not layer.subsetString() else ""
 
 
 def _column(values: tuple[Any, ...], field: QgsField) -> pd.Series:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from qgis.core import QgsField, QgsGeometry
 
+from ....core import tables
 from ....core.arrays import Floats, Integers
 
 
@@ -28,6 +29,10 @@ class Features:
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    def named(self, given: str | None, usual: str) -> str | None:
+        """The field that was named or, failing that, any that has the usual name."""
+        return given or (usual if tables.has_column(self.frame, usual) else None)
 
     def take(self, rows: Integers) -> Features:
         """Some of the rows."""

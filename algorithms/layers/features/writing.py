@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from qgis.core import (
 from qgis.PyQt import QtCore
 
 from ....core.errors import AirshedError
+from ....core.observations.geometry import distinct_points
 from ....core.progress import checkpoint
 from ...job import Job
 from .table import Features, unused
@@ -39,6 +41,10 @@ _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]*(e[+-]?\d+)?$)", re.IGNORECASE)
 def write(job: Job, name: str, features: Features, destination: Any) -> tuple[str, dict[str, str]]:
     """Write every row. Gives the layer's source, and the name that each column has in it."""
     suffix = Path(str(job.value(name))).suffix.lower()
+    if features.frame.columns.has_duplicates:  # A file's header may repeat a name, such as `unit`.
+        seen: set[str] = set()
+        distinct = [unused(column, seen) for column in features.frame]
+        features = replace(features, frame=features.frame.set_axis(distinct, axis=1))
     names = _field_names(features.frame, suffix)
     if changed := [f"{old} as {new}" for old, new in names.items() if old != new]:
         job.info(f"To suit the format, {name} has {', '.join(changed)}.")
@@ -138,7 +144,7 @@ def _geometries(features: Features) -> Iterable[QgsGeometry]:
     if features.xy is None:
         return repeat(QgsGeometry())
     # Daily rows repeat their stations, and a geometry is cheaper to share than to make.
-    codes, places = pd.factorize(features.xy[:, 0] + 1j * features.xy[:, 1])
-    points = [QgsGeometry(QgsPoint(place.real, place.imag)) for place in places.tolist()]
+    places, codes = distinct_points(*features.xy.T)
+    points = [QgsGeometry(QgsPoint(x, y)) for x, y in places.tolist()]
     points.append(QgsGeometry())
     return [points[code] for code in codes.tolist()]

@@ -10,6 +10,7 @@ from .discs import Discs
 from .files import bounded_cache
 from .grid import Grid
 from .mask import Mask
+from .places import Places
 from .projection import WGS84, is_geographic, transform_points
 from .reading import Reader
 from .sampling import Sample
@@ -26,6 +27,7 @@ __all__ = [
     "Discs",
     "Grid",
     "Mask",
+    "Places",
     "RasterWriter",
     "Reader",
     "Reduction",

@@ -12,14 +12,15 @@ import numpy as np
 
 from ....core import periods
 from ....core.arrays import Booleans, Floats, Times
-from ....core.errors import AirshedError, check_choice
+from ....core.errors import AirshedError, check_choice, listed
 from ....core.progress import checkpoint
 from .bands import Band
 from .files import OpenFiles, bounded_cache
 from .grid import Grid
+from .places import Places
 from .reading import Reader, resampling_for
 from .resampling import Resampling
-from .sampling import Places, Sample, Sampler, ever_has_data, nearest_with_data
+from .sampling import Sample, Sampler, ever_has_data, nearest_with_data
 from .scanning import bands_in, files_in, in_sequence, named_layer
 from .variable import Blend, Variable
 
@@ -89,10 +90,8 @@ class Catalogue:
     def variable(self, name: str) -> Variable:
         """The variable of that name, in any letter case."""
         if (variable := self._find(name)) is None:
-            listed = ", ".join(self.names[:40]) or "none"
-            raise AirshedError(
-                f"No raster is named {name!r}. The rasters' variables are: {listed}."
-            )
+            names = listed(self.names, 40) or "none"
+            raise AirshedError(f"No raster is named {name!r}. The rasters' variables are: {names}.")
         return variable.checked()
 
     def period_kind(self, names: Iterable[str] | None = None) -> str | None:
@@ -157,14 +156,12 @@ class Catalogue:
     def reads(self, path: Path) -> bool:
         """Whether a file, given by its resolved path, is among the sources."""
         variables = self._variables.values()
-        return any(band.source == str(path) for each in variables for band in each.bands)
+        return any(Path(band.source) == path for each in variables for band in each.bands)
 
     def sample(
         self,
         name: str,
-        x: Floats,
-        y: Floats,
-        crs_wkt: str,
+        at: Places,
         times: Times | None,
         kind: str | None,
         method: str = "automatic",
@@ -181,12 +178,10 @@ class Catalogue:
         """
         check_choice("METHOD", method, ("automatic", "nearest", "bilinear", "window"))
         variable = self.variable(name)
-        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-        rows = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
-        points, place = np.unique(x[rows] + 1j * y[rows], return_inverse=True)
-        places = Places(points.real.copy(), points.imag.copy(), crs_wkt)
-        blends, blend, missing_dates = _blends(variable, times, kind, len(x))
-        blend = blend[rows]
+        places, place = at.distinct()
+        blends, blend, missing_dates = _blends(variable, times, kind, len(at))
+        rows = np.flatnonzero(at.known)
+        place, blend = place[rows], blend[rows]
         if method == "automatic" and grid is None:
             grid = self.finest_grid(
                 each.name for each in self._variables.values() if not each.problem
@@ -196,17 +191,17 @@ class Catalogue:
         inside = places.within(variable)
         with bounded_cache():
             found = sampler.values(places, place, blend, how)
-            empty = np.bincount(place, ~np.isnan(found), len(points)) == 0
+            empty = np.bincount(place, ~np.isnan(found), len(places)) == 0
             coastal = self._is_coast(variable, places, inside & empty)
             inland = nearest_with_data(variable, places.take(coastal), self.files)
             if len(again := np.flatnonzero(coastal[place])):
                 position = np.cumsum(coastal)[place[again]] - 1
                 nearest = Resampling("nearest")
                 found[again] = sampler.values(inland, position, blend[again], lambda _: nearest)
-        values = np.full(len(x), np.nan)
+        values = np.full(len(at), np.nan)
         values[rows] = found
         moved = int(np.isfinite(inland.x).sum())
-        return Sample(values, moved, int((~inside).sum()), len(points), missing_dates)
+        return Sample(values, moved, int((~inside).sum()), len(places), missing_dates)
 
     def _find(self, name: str) -> Variable | None:
         if name in self._variables:

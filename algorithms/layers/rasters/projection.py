@@ -11,6 +11,7 @@ from osgeo import osr
 
 from ....core.arrays import Floats
 from ....core.errors import AirshedError
+from ....core.observations import geometry
 from ....core.progress import checkpoint
 from .files import quietly
 
@@ -61,10 +62,8 @@ def transform_points(x: Floats, y: Floats, from_wkt: str, to_wkt: str) -> tuple[
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     if same_crs(from_wkt, to_wkt):
         return x, y
-    known = np.isfinite(x) & np.isfinite(y)
     # A table repeats each station many times.
-    places, place = np.unique(x[known] + 1j * y[known], return_inverse=True)
-    points = np.column_stack([places.real, places.imag])
+    points, point = geometry.distinct_points(x.ravel(), y.ravel())
     convert = transformation(from_wkt, to_wkt)
     with quietly():
         for start in range(0, len(points), _POINTS_AT_ONCE):
@@ -72,9 +71,8 @@ def transform_points(x: Floats, y: Floats, from_wkt: str, to_wkt: str) -> tuple[
             block = points[start : start + _POINTS_AT_ONCE]
             block[:] = np.array(convert.TransformPoints(block.tolist()))[:, :2]
     points[~np.isfinite(points).all(axis=1)] = np.nan
-    result = np.full((2, *x.shape), np.nan)
-    result[:, known] = points[place].T
-    return result[0], result[1]
+    moved = np.vstack([points, [np.nan, np.nan]])
+    return moved[point, 0].reshape(x.shape), moved[point, 1].reshape(x.shape)
 
 
 def near_longitude(longitude: Floats, centre: float) -> Floats:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....core.arrays import Booleans, Floats, Integers, Times
-from ....core.errors import AirshedError
+from ....core.errors import AirshedError, listed
 from .blending import MEAN, mosaic, on_grid
 from .files import OpenFiles
 from .grid import Grid
+from .places import Places
 from .projection import transform_points
 from .resampling import Resampling, patches
 from .variable import Blend, Variable
@@ -50,38 +51,16 @@ class Sample:
 
     def remarks(self, name: str, label: Callable[[np.datetime64], str]) -> list[str]:
         """Sentences for the log; `label` names a period."""
-        dates = ", ".join(map(label, self.missing_dates[:12]))
-        more = len(self.missing_dates) - 12
+        dates = listed(map(label, self.missing_dates))
         said = {
             f"{self.moved} of {self.places} places lie on a cell where {name} never has data, "
             "and take the nearest neighbouring cell.": self.moved,
             f"{self.outside} of {self.places} places lie outside the rasters of {name}.": (
                 self.outside
             ),
-            f"There is no raster of {name} for {dates}"
-            f"{f' and {more} more' if more > 0 else ''}.": dates,
+            f"There is no raster of {name} for {dates}.": dates,
         }
         return [sentence for sentence, applies in said.items() if applies]
-
-
-@dataclass(frozen=True)
-class Places:
-    """Distinct points."""
-
-    x: Floats
-    y: Floats
-    crs: str
-
-    def on(self, grid: Grid) -> tuple[Floats, Floats]:
-        """Their pixel coordinates."""
-        return grid.to_pixel(self.x, self.y, self.crs)
-
-    def take(self, which: Integers | Booleans) -> Places:
-        return Places(self.x[which], self.y[which], self.crs)
-
-    def within(self, variable: Variable) -> Booleans:
-        """Which lie on one of the variable's grids."""
-        return np.any([grid.holds(*self.on(grid)) for grid in variable.grids], axis=0)
 
 
 @dataclass(frozen=True)
@@ -135,13 +114,13 @@ def ever_has_data(variable: Variable, places: Places, files: OpenFiles) -> Boole
     count = len(variable.bands)
     spread = np.unique(np.linspace(0, count - 1, min(count, _BANDS_TO_TELL_A_COAST)).astype(int))
     sampler = Sampler(variable, [tuple((int(index), 1.0) for index in spread)], files)
-    place = np.arange(len(places.x))
+    place = np.arange(len(places))
     return ~np.isnan(sampler.values(places, place, 0 * place, lambda _: Resampling("nearest")))
 
 
 def nearest_with_data(variable: Variable, places: Places, files: OpenFiles) -> Places:
     """The centre of the nearest of the eight cells around each place that has data; else NaN."""
-    x, y = np.full((2, len(places.x)), np.nan)
+    x, y = np.full((2, len(places)), np.nan)
     for grid in variable.grids:
         column, row = places.on(grid)
         here = np.flatnonzero(grid.holds(column, row) & np.isnan(x))

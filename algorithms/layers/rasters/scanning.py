@@ -12,7 +12,7 @@ from osgeo import gdal
 
 from ....core import periods
 from ....core.errors import AirshedError
-from ....core.tables import DatedName, dated_name
+from ....core.tables import DatedName, beyond_degrees, dated_name
 from .bands import Band, Decoding
 from .files import OpenFiles, quietly
 from .grid import Grid
@@ -120,8 +120,7 @@ def _grid_of(dataset: gdal.Dataset) -> Grid:
     if grid.crs:
         return grid
     x, y = grid.to_world(np.array([0.5, size[0] - 0.5]), np.array([0.5, size[1] - 0.5]))
-    in_degrees = np.abs(x).max() <= 360.001 and np.abs(y).max() <= 90.001
-    return replace(grid, crs=WGS84) if in_degrees else grid
+    return grid if beyond_degrees(x, y).any() else replace(grid, crs=WGS84)
 
 
 def _decoding(dataset: gdal.Dataset, band: gdal.Band, is_modis: bool) -> Decoding:

@@ -169,3 +169,19 @@ def test_the_order_of_rows_and_files_changes_nothing(imported):
 def test_what_is_lacking_is_named(imported, text, message):
     with pytest.raises(AirshedError, match=message):
         imported(text)
+
+
+def test_a_month_column_that_is_named_keeps_its_years_apart(imported):
+    text = "site,year,month,pm25 | A,2019,6,10 | A,2020,6,20"
+    result = imported(text, columns=Columns(date="month"))
+    assert rows(result) == [["A", "2019-06", 10], ["A", "2020-06", 20]]
+
+
+def test_sheets_that_were_not_read_are_named(tmp_path):
+    table = pd.DataFrame({"site": ["A", "B"], "date": "2020-03-13", "pm25": [1, 2]})
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        table.head(1).to_excel(book, sheet_name="2019", index=False)
+        table.to_excel(book, sheet_name="2020", index=False)
+    result = import_stations([tmp_path / "a.xlsx"])
+    assert len(result.table) == 2
+    assert result.notes == ["Only the largest sheet of a.xlsx was read, and not 2019."]

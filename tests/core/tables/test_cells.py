@@ -106,3 +106,29 @@ def test_any_cell_is_read_or_refused():
                 assert len(read(column)) == 2
             except AirshedError as error:
                 assert "'field'" in str(error)
+
+
+def test_months_take_their_year_from_its_column_or_all_lack_one():
+    table = pd.DataFrame({"month": ["12", "1", "2"], " Year": ["2003", "2004", None]})
+    times, kind = tables.dates_in(table, "month")
+    assert (times.astype("datetime64[M]").astype(str).tolist(), kind) == (
+        ["2003-12", "2004-01", "NaT"],
+        "month",
+    )
+    with pytest.raises(AirshedError, match="mixes months and yearless months"):
+        tables.dates(cells("2004-06", "7"))
+
+
+@pytest.mark.parametrize(
+    ("written", "inferred", "as_written"),
+    [
+        (["2010-01-01", "2012-01-01"], "year", "day"),
+        (["38139", "38169"], "month", "day"),
+        (["2004-06-11 12:00", "2004-06-12 12:00"], "day", "hour"),
+        (["2004-06-11", "2004-06-11 01:00"], "hour", "hour"),
+        (["2004-06", "2004-09"], "month", "month"),
+    ],
+)
+def test_the_kind_as_written_is_never_inferred(written, inferred, as_written):
+    assert tables.dates(cells(*written))[1] == inferred
+    assert tables.dates(cells(*written), as_written=True)[1] == as_written

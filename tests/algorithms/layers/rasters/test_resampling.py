@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 
-from airshed.algorithms.layers.rasters import WGS84, Catalogue, Grid, transform_points
+from airshed.algorithms.layers.rasters import WGS84, Catalogue, Grid, Places, transform_points
 from support.grids import KILOMETRE, UTM, save, wkt
 
 SINUSOIDAL = "+proj=sinu +R=6371007.181 +units=m"
@@ -108,7 +108,9 @@ def test_any_projection_gives_the_same_field(tmp_path, place, crs, cell):
     lon, lat = grid.centres()
     read = catalogue.read("a", None, None, grid).ravel()
     np.testing.assert_allclose(read, smooth(lon, lat), atol=1e-4)
-    sampled = catalogue.sample("a", (lon + 180) % 360 - 180, lat, WGS84, None, None, grid=grid)
+    sampled = catalogue.sample(
+        "a", Places((lon + 180) % 360 - 180, lat, WGS84), None, None, grid=grid
+    )
     np.testing.assert_allclose(sampled.values, read, atol=1e-7)
 
 
@@ -125,7 +127,7 @@ def test_a_station_gets_what_the_cell_in_its_place_gets(tmp_path, cell):
     )
     time = np.datetime64("2004-06-02", "s")
     found = catalogue.sample(
-        "aod", *grid.lonlat(), WGS84, np.full(grid.size, time), "day", grid=grid
+        "aod", Places(*grid.lonlat(), WGS84), np.full(grid.size, time), "day", grid=grid
     )
     read = catalogue.read("aod", time, "day", grid).ravel()
     np.testing.assert_allclose(found.values, read, atol=1e-5)
@@ -140,7 +142,7 @@ def test_interpolation_does_not_eat_into_a_gap(tmp_path):
 
 def test_the_methods_of_sampling(tmp_path):
     catalogue = opened(save(tmp_path / "a.tif", RANDOM))
-    at = [510_750.0], [3_994_500.0], wkt(UTM), None, None
+    at = Places(np.array([510_750.0]), np.array([3_994_500.0]), wkt(UTM))
     expected = {
         "automatic": RANDOM[5, 10],
         "nearest": RANDOM[5, 10],
@@ -148,7 +150,9 @@ def test_the_methods_of_sampling(tmp_path):
         "window": RANDOM[4:7, 9:12].mean(),
     }
     for method, value in expected.items():
-        assert catalogue.sample("a", *at, method).values == pytest.approx([value], abs=1e-12)
+        assert catalogue.sample("a", at, None, None, method).values == pytest.approx(
+            [value], abs=1e-12
+        )
 
 
 def test_a_coast_takes_its_neighbour_and_a_cloud_stays_a_gap(tmp_path):
@@ -164,7 +168,9 @@ def test_a_coast_takes_its_neighbour_and_a_cloud_stays_a_gap(tmp_path):
     # The shore twice, the open sea, the cloud, off the raster, nowhere, and a day with no raster.
     x = 500_000 + np.array([1_800, 1_800, 500, 4_500, 9_000, np.nan, 2_500])
     times = np.datetime64("2004-06-01", "s") + np.array([0, 1, 0, 0, 0, 0, 5], "timedelta64[D]")
-    found = opened(tmp_path).sample("aod", x, np.full(7, 3_998_400.0), wkt(UTM), times, "day")
+    found = opened(tmp_path).sample(
+        "aod", Places(x, np.full(7, 3_998_400.0), wkt(UTM)), times, "day"
+    )
     np.testing.assert_array_equal(found.values, [7, 107, *[np.nan] * 5])
     assert (found.moved, found.outside, found.places) == (1, 1, 5)
     assert "no raster of aod for 2004-06-06" in found.remarks("aod", str)[-1]
@@ -175,5 +181,5 @@ def test_tiles_of_one_variable_form_a_mosaic(tmp_path):
     save(tmp_path / "aod.A2004163.h02v01.tif", RANDOM[:, 30:], (530_000, *KILOMETRE[1:]))
     catalogue, grid = opened(tmp_path), Grid(wkt(UTM), KILOMETRE, 80, 60)
     np.testing.assert_array_equal(catalogue.read("aod", None, None, grid), RANDOM)
-    found = catalogue.sample("aod", *grid.centres(), grid.crs, None, None)
+    found = catalogue.sample("aod", Places(*grid.centres(), grid.crs), None, None)
     np.testing.assert_array_equal(found.values, RANDOM.ravel())
