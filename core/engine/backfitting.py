@@ -20,6 +20,7 @@ EXACT_ROWS = 3_000
 """With more sites, wide kernels see them merged; with more rows, inference is estimated."""
 
 _SITES_KEPT = {"bisquare": 400, "gaussian": 100, "exponential": 100}
+_SITES_KEPT_ROUGHLY = 64
 _FEW_ROWS = 420  # Up to here, one product with all of W is quicker than skipping its zeros.
 _WEIGHTS_HELD = 120_000_000
 _KRYLOV_NUMBERS = 15_000_000
@@ -47,6 +48,8 @@ class Smoother:
 
     regression: LocalRegression
     bandwidth: float
+    is_rough: bool = False
+    """Whether to merge sites far more, for work whose own noise is several per cent."""
 
     def __matmul__(self, values: Floats) -> Floats:
         if len(values) <= _FEW_ROWS:
@@ -79,6 +82,8 @@ class Smoother:
 
     @cached_property
     def _sources(self) -> Sites:
+        if self.is_rough:
+            return self.regression.sites_for(self.bandwidth, _SITES_KEPT_ROUGHLY)
         return sites_for(self.regression, self.bandwidth)
 
     @cached_property
@@ -143,6 +148,11 @@ class Backfit:
                 last = left
                 step = gmres(operator, change, atol=enough / 2, restart=memory, maxiter=1)[0]
                 coefficients = coefficients + step.reshape(shape)
+
+    def rough(self) -> Backfit:
+        """The same with rough smoothers."""
+        known = {each: Smoother(self.regression, each, is_rough=True) for each in self.known}
+        return Backfit(self.regression, self.bandwidths, known)
 
     def partial_residuals(self, coefficients: Floats) -> Floats:
         """Each term's rⱼ for the regression's own target, as (term, row)."""

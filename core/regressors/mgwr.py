@@ -29,7 +29,7 @@ MAX_ROWS = 100_000
 
 _ESTIMATED_NOTE = (
     "The table is large, so effective parameters and standard errors are estimated by simulation, "
-    "to within a few per cent, and wide kernels give close stations one weight between them."
+    "to about 5%, and wide kernels give close stations one weight between them."
 )
 
 

@@ -98,6 +98,18 @@ def test_estimated_inference_stays_close_to_the_exact(monkeypatch):
         assert np.abs(off).max() < 0.2
 
 
+def test_a_global_term_that_is_nearly_a_trend_has_one_parameter_when_estimated(monkeypatch):
+    data = network(700, 2)
+    east, north = data.xy.T / data.xy.max()
+    data = replace(data, x=np.column_stack([east, east + north]) + 0.01 * data.x)
+    model = MGWR(bandwidths=[25, 700, 700])
+    exact = model.clone().fit(data.observations()).summary().statistics
+    monkeypatch.setattr(multiscale_inference, "EXACT_ROWS", 0)
+    rough = model.fit(data.observations()).summary().statistics
+    for name in ("ENP_x1", "ENP_x2"):
+        assert rough[name] == pytest.approx(exact[name], abs=0.2)
+
+
 def test_merging_sites_moves_a_broad_term_by_a_fraction_of_its_error(monkeypatch):
     rows = network(1_700, 1).observations()
     model, places = MGWR(bandwidths=[100, 1_700]), rows.with_predictors({"x1": np.ones(1_700)})
