@@ -1,32 +1,14 @@
 """The automatic map with its validation, and exposure, through `processing.run`."""
 
-import atexit
-import shutil
-import tempfile
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
-from harness import Race, benchmark
+from harness import Race, benchmark, running, scratch
 
 from support.data import data_path
 from support.simulated import SIDE, network
 
 CRS = "EPSG:3035"
 CORNER = 3e6
-
-
-def scratch():
-    folder = Path(tempfile.mkdtemp(prefix="airshed-bench-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
-
-
-def running(name, **parameters):
-    from support import qgis
-
-    qgis.start()
-    return Race(ours=lambda: qgis.run(name, **parameters))
 
 
 def mapping(**parameters):

@@ -1,23 +1,19 @@
 """Whole runs through `qgis_process`: the real sets, a very large map, and the plugin's start."""
 
-import atexit
-import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import OwnTime, Race, benchmark
+from harness import OwnTime, Race, benchmark, scratch
 from scipy.ndimage import zoom
 
 from support import ROOT, qgis
 from support.data import data_path
 from support.sample import CRS, NORTH, WEST, write_raster
+from support.simulated import SIDE, network
 
-FOLDER = Path(tempfile.mkdtemp(prefix="airshed-bench-"))
-atexit.register(shutil.rmtree, FOLDER, ignore_errors=True)
+FOLDER = scratch()
 WRITTEN = {"OUTPUT": FOLDER / "stations.gpkg", "REPORT": FOLDER / "report.html"}
 MAP = {"MAP": FOLDER / "map.tif"}
 
@@ -67,6 +63,31 @@ def gwr_large_map(seed, side=3_163, cell=300):
     pd.DataFrame({"x": x, "y": y, "pm25": target}).to_csv(FOLDER / "stations.csv")
     stations = {"INPUT": FOLDER / "stations.csv", "INPUT_CRS": CRS}
     return race("gwr", **stations, RASTER_FOLDER=rasters, CELL_SIZE=cell, **MAP, **WRITTEN)
+
+
+def interpolated(seed, side, days):
+    data = network(390, 0, days, seed=seed)
+    x, y = data.xy.T + np.array([[0], [NORTH - SIDE]])
+    table = pd.DataFrame({"x": x, "y": y, "date": data.observations().time, "pm25": data.y})
+    table.to_csv(FOLDER / "stations.csv")
+    stations = {"INPUT": FOLDER / "stations.csv", "INPUT_CRS": CRS, "DATE": "date"}
+    grid = {"EXTENT": f"0,{SIDE},{NORTH - SIDE},{NORTH}", "CELL_SIZE": SIDE / side}
+    return race("idw", **stations, **grid, **MAP, REPORT=WRITTEN["REPORT"])
+
+
+@benchmark("`idw`: 2 days of 10⁶ cells", qgis=True)
+def idw_small(seed):
+    return interpolated(seed, 1_000, 2)
+
+
+@benchmark("`idw`: 2 days of 10⁸ cells", gigabytes=1, qgis=True)
+def idw_many_cells(seed):
+    return interpolated(seed, 10_000, 2)
+
+
+@benchmark("`idw`: 365 days of 10⁶ cells", gigabytes=1, qgis=True)
+def idw_many_days(seed):
+    return interpolated(seed, 1_000, 365)
 
 
 @benchmark("Loading the plugin", seconds=0.2, qgis=True)

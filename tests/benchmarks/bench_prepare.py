@@ -1,33 +1,16 @@
 """The Prepare group at the size of a national network, through `processing.run`."""
 
-import atexit
 import json
-import shutil
-import tempfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import Race, benchmark
+from harness import benchmark, running, scratch
 from scipy.ndimage import gaussian_filter
 
 STATIONS = 1_500
 CODES = [f"{1001 + number}A" for number in range(STATIONS)]
 DAYS = pd.date_range("2023-01-01", periods=365)
 CHINA_TYPES = ["PM2.5", *(f"other{number}" for number in range(14))]
-
-
-def scratch():
-    folder = Path(tempfile.mkdtemp(prefix="airshed-bench-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
-
-
-def race(name, **parameters):
-    from support import qgis
-
-    qgis.start()
-    return Race(ours=lambda: qgis.run(name, **parameters))
 
 
 def write_stations(path, rng):
@@ -78,7 +61,7 @@ def import_hourly(seed):
             "\n".join([f"date,hour,type,{','.join(CODES)}", *rows])
         )
     given = {"FOLDER": folder / "hourly", "STATION_LIST": folder / "list.csv", "PERIOD": "day"}
-    return race("importstations", **given, OUTPUT=folder / "days.gpkg")
+    return running("importstations", **given, OUTPUT=folder / "days.gpkg")
 
 
 @benchmark("aggregate: a year of hours at 1,500 stations, one CSV, to days", seconds=60, qgis=True)
@@ -94,13 +77,13 @@ def aggregate_hourly(seed):
         file.write("station,lon,lat,date,pm25\n")
         for code, lon, lat in write_stations(folder / "list.csv", rng).to_numpy():
             file.write("".join(f"{code},{lon},{lat}," + hours + rng.choice(cells, len(hours))))
-    return race("aggregate", INPUT=folder / "hours.csv", OUTPUT=folder / "days.gpkg")
+    return running("aggregate", INPUT=folder / "hours.csv", OUTPUT=folder / "days.gpkg")
 
 
 @benchmark("composite: 365 rasters of 10⁶ cells to months", seconds=60, gigabytes=1, qgis=True)
 def composite_year(seed):
     rasters = write_daily_rasters(scratch(), np.random.default_rng(seed))
-    return race("composite", RASTER_FOLDER=rasters, OUTPUT=scratch())
+    return running("composite", RASTER_FOLDER=rasters, OUTPUT=scratch())
 
 
 @benchmark("sample: 1,500 stations × 365 rasters of 10⁶ cells", seconds=30, qgis=True)
@@ -109,13 +92,13 @@ def sample_year(seed):
     rows = write_stations(folder / "rows.csv", rng).merge(pd.DataFrame({"date": DAYS}), "cross")
     rows.to_csv(folder / "rows.csv", index=False)
     given = {"INPUT": folder / "rows.csv", "RASTER_FOLDER": write_daily_rasters(scratch(), rng)}
-    return race("sample", **given, OUTPUT=folder / "sampled.gpkg")
+    return running("sample", **given, OUTPUT=folder / "sampled.gpkg")
 
 
 @benchmark("fillgaps: 30 rasters of 10⁶ cells", qgis=True)
 def fill_month(seed):
     rasters = write_daily_rasters(scratch(), np.random.default_rng(seed), DAYS[:30])
-    return race("fillgaps", RASTER_FOLDER=rasters, OUTPUT=scratch() / "aod.tif")
+    return running("fillgaps", RASTER_FOLDER=rasters, OUTPUT=scratch() / "aod.tif")
 
 
 @benchmark("buffers: 8 classes × 3 radii on 10⁷ cells, to 10⁵ cells", qgis=True)
@@ -127,7 +110,7 @@ def buffers_of_land_use(seed):
     codes = rng.integers(8, size=(316, 316), dtype=np.uint8).repeat(10, 0).repeat(10, 1)
     rasters = [save(folder / "landuse.tif", codes, (600_000, 100, 0, 3_800_000, 0, -100))]
     given = {"INPUT": folder / "stations.csv", "RASTERS": rasters, "CELL_SIZE": 1_000}
-    return race("buffers", **given, OUTPUT="memory:", OUTPUT_RASTERS=scratch())
+    return running("buffers", **given, OUTPUT="memory:", OUTPUT_RASTERS=scratch())
 
 
 @benchmark("buffers: 450,000 road segments × 3 radii, to 1.4 × 10⁵ cells", qgis=True)
@@ -139,11 +122,11 @@ def buffers_of_roads(seed):
         "FEATURES": write_roads(folder / "roads.geojson", rng),
     }
     grid = {"EXTENT": "117.5,121,31,35 [EPSG:4326]", "CELL_SIZE": 0.01}
-    return race("buffers", **given, **grid, OUTPUT="memory:", OUTPUT_RASTERS=scratch())
+    return running("buffers", **given, **grid, OUTPUT="memory:", OUTPUT_RASTERS=scratch())
 
 
 @benchmark("density: 450,000 road segments within 24 km, to 10⁶ cells", qgis=True)
 def density_of_roads(seed):
     roads = write_roads(scratch() / "roads.geojson", np.random.default_rng(seed))
     grid = {"EXTENT": "117.25,121.25,31,35 [EPSG:4326]", "CELL_SIZE": 0.004}
-    return race("density", INPUT=roads, **grid, OUTPUT=scratch() / "density.tif")
+    return running("density", INPUT=roads, **grid, OUTPUT=scratch() / "density.tif")

@@ -10,8 +10,12 @@ A benchmark is a function that sets up its inputs and gives the calls to time, s
 With `qgis=True` it runs in QGIS's Python; otherwise in the one that has the peers.
 """
 
+import atexit
+import shutil
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Optional
 
 BENCHMARKS = {}
@@ -52,3 +56,18 @@ def benchmark(title, *, speedup=None, seconds=None, gigabytes=None, qgis=False):
         return set_up
 
     return register
+
+
+def scratch():
+    """A folder that goes when the process ends."""
+    folder = Path(tempfile.mkdtemp(prefix="airshed-bench-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+def running(name, **parameters):
+    """The race of an algorithm through `processing.run`."""
+    from support import qgis
+
+    qgis.start()
+    return Race(ours=lambda: qgis.run(name, **parameters))

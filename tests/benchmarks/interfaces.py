@@ -2,7 +2,8 @@
 
 The papers' size is that of their largest network: 390 stations over twelve months, here with five
 rasters and a map of 100,800 cells a month. `--times 10` has ten times the stations and the cells.
-Each run writes its report and its main layer. Run it in QGIS's Python, on an idle machine.
+`--real` takes June of us-southeast in their place: 30 days of ten rasters. Each run writes its
+report and its main layer. Run it in QGIS's Python, on an idle machine.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
@@ -18,6 +20,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import qgis, sample
+from support.data import data_path
 
 from airshed.algorithms.job import Job  # isort: skip
 from airshed.core.models import ModelFile, StepsFile  # isort: skip
@@ -35,16 +38,39 @@ print(f"\\n{time.perf_counter() - started:.3g} {peak / 1e6:.2f}")
 """
 
 
-def runs(simulated, folder):
+@dataclass
+class Region:
+    stations: Path
+    date: str
+    rasters: Path
+    people: Path
+    """A raster of anything that can be counted."""
+    crs: str
+    cell: int
+
+
+def simulated_region(folder, times, seed):
+    cell = {1: 1_000, 10: 320}[times]
+    made = sample.write_sample(folder, cell=cell, stations=390 * times, seed=seed)
+    people = made.rasters / "population_density.tif"
+    return Region(made.stations, "month", made.rasters, people, sample.CRS, cell)
+
+
+def real_region():
+    stations, rasters = (
+        data_path(f"us-southeast/{x}") for x in ("stations_2004-06.csv", "rasters")
+    )
+    return Region(stations, "date", rasters, rasters / "local_road_length.tif", "EPSG:5070", 12_000)
+
+
+def runs(region, folder):
     """Each run's title, algorithm and parameters. Later runs use the outputs of earlier ones."""
-    stations = {"INPUT": simulated.stations, "TARGET": "pm25", "DATE": "month"}
-    rasters = {"RASTER_FOLDER": simulated.rasters}
+    stations = {"INPUT": region.stations, "TARGET": "pm25", "DATE": region.date}
+    rasters, people = {"RASTER_FOLDER": region.rasters}, region.people
     layer, report = {"OUTPUT": folder / "out.gpkg"}, {"REPORT": folder / "report.html"}
     study = {**stations, **rasters, **layer, **report}
     gwr, pm25 = {"MODEL": folder / "gwr.airshed"}, {"MAP": folder / "pm25.tif"}
-    grid = {"EXTENT": simulated.rasters / "built_up_share.tif", "CRS": sample.CRS}
-    grid["CELL_SIZE"] = sample.WIDTH // simulated.truth.shape[2]
-    people = simulated.rasters / "population_density.tif"
+    grid = {"EXTENT": people, "CRS": region.crs, "CELL_SIZE": region.cell}
 
     def saved(name):
         return {"OUTPUT_MODEL": folder / f"{name}.airshed"}
@@ -70,12 +96,13 @@ def runs(simulated, folder):
     yield "correctresiduals, gwr", "correctresiduals", {**gwr, **layer, **report, **saved("c")}
     yield "compare, four methods", "compare", {**study, "METHODS": "kriging,ols,gwr"}
     yield "exposure", "exposure", {**pm25, "POPULATION": people, **layer, **report}
-    yield "pointexposure", "pointexposure", {**pm25, "POINTS": simulated.stations, **layer}
-    columns = {"INPUT": simulated.stations, "DATE_FIELD": "month"}
+    yield "pointexposure", "pointexposure", {**pm25, "POINTS": region.stations, **layer}
+    columns = {"INPUT": region.stations, "DATE_FIELD": region.date}
     yield "importstations", "importstations", {**columns, **layer}
-    yield "aggregate", "aggregate", {**stations, "PERIOD": "season", **layer}
-    yield "sample", "sample", {"INPUT": simulated.stations, "DATE": "month", **rasters, **layer}
-    yield "composite", "composite", {**rasters, "PERIOD": "season", "OUTPUT": folder / "seasons"}
+    longer = {"date": "month", "month": "season"}[region.date]
+    yield "aggregate", "aggregate", {**stations, "PERIOD": longer, **layer}
+    yield "sample", "sample", {"INPUT": region.stations, "DATE": region.date, **rasters, **layer}
+    yield "composite", "composite", {**rasters, "PERIOD": longer, "OUTPUT": folder / "means"}
     yield "fillgaps", "fillgaps", {**rasters, "VARIABLE": "aod", "OUTPUT": folder / "aod.tif"}
     yield "buffers", "buffers", {**stations, "RASTERS": people, **layer}
     points = {"INPUT": folder / "out.gpkg", "OUTPUT": folder / "density.tif"}
@@ -124,15 +151,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help="the algorithms to run")
     parser.add_argument("--times", type=int, choices=(1, 10), default=1)
+    parser.add_argument("--real", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     qgis.start()
     print("| algorithm | core, s | `processing.run`, s | cancel, s | `qgis_process`, s | GB |")
     print("|---" + "|--:" * 5 + "|")
     with tempfile.TemporaryDirectory() as name:
-        folder, cell, stations = Path(name), {1: 1_000, 10: 320}[options.times], 390 * options.times
-        simulated = sample.write_sample(folder, cell=cell, stations=stations, seed=options.seed)
-        for title, algorithm, parameters in runs(simulated, folder):
+        folder = Path(name)
+        region = (
+            real_region() if options.real else simulated_region(folder, options.times, options.seed)
+        )
+        for title, algorithm, parameters in runs(region, folder):
             if not options.only or algorithm in options.only:
                 command_line = on_command_line(algorithm, parameters)
                 call = core_call(algorithm, parameters, folder)

@@ -24,7 +24,6 @@ import support  # noqa: E402, F401
 
 SECONDS_OF_REPEATS = 3.0
 MOST_REPEATS = 7
-SECONDS_FOR_A_PEER = 150
 
 
 def timed(call):
@@ -39,16 +38,16 @@ def timed(call):
     return min(times), result
 
 
-def timed_or_stopped(call):
+def timed_or_stopped(call, patience):
     def stop(*_):
         raise TimeoutError
 
     signal.signal(signal.SIGALRM, stop)
-    signal.alarm(SECONDS_FOR_A_PEER)
+    signal.alarm(patience)
     try:
         return timed(call)
     except TimeoutError:
-        return SECONDS_FOR_A_PEER, None
+        return patience, None
     finally:
         signal.alarm(0)
 
@@ -58,7 +57,7 @@ def peak_gigabytes():
     return max(usage.ru_maxrss for usage in usages) / (1e9 if sys.platform == "darwin" else 1e6)
 
 
-def measure(module, seed, index):
+def measure(module, seed, index, patience):
     """One line of the table."""
     importlib.import_module(module)
     benchmark = list(BENCHMARKS.values())[index]
@@ -66,7 +65,7 @@ def measure(module, seed, index):
     seconds, ours = timed(race.ours)
     gigabytes, results, beside, targets, met = peak_gigabytes(), [ours], ["", ""], [], []
     if race.peer:
-        peer_seconds, theirs = timed_or_stopped(race.peer)
+        peer_seconds, theirs = timed_or_stopped(race.peer, patience)
         results.append(theirs)
         over = "over " * (theirs is None)
         beside = [
@@ -124,6 +123,9 @@ def main():
     parser.add_argument("only", nargs="*", help="words of the titles or files to run")
     parser.add_argument("--peers", default=sys.executable, help="the Python that has the peers")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--patience", type=int, default=150, help="seconds before a peer is stopped"
+    )
     parser.add_argument("--answer", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.answer:
@@ -137,7 +139,7 @@ def main():
             name = f"{path.stem} {title}".lower()
             if not options.only or any(word.lower() in name for word in options.only):
                 runner = sys.executable if in_qgis else options.peers
-                line = ask(runner, "measure", path.stem, options.seed, index)
+                line = ask(runner, "measure", path.stem, options.seed, index, options.patience)
                 print(f"| {' | '.join(line)} |", flush=True)
 
 
