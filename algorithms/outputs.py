@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,19 +13,19 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingOutputLayerDefinition,
-    QgsProviderRegistry,
 )
 
 from ..core.errors import AirshedError
 from ..core.progress import checkpoint
-from . import layers
+from . import drafts, layers
 
 if TYPE_CHECKING:
     from .job import Job
     from .layers.features import Features
     from .layers.styles import RasterStyle, VectorStyle
 
-_STALE_SIDECARS = (".aux.xml", ".ovr", "-wal", "-shm")
+# A table within a file, or a provider such as `memory:`. A drive has only one letter.
+_NOT_A_PLAIN_FILE = re.compile(r"\||^\w{2,}:")
 _CONVERSIONS = {"rasterDestination": "OutputLayer", "folderDestination": "FileOutput"}
 
 
@@ -40,13 +38,12 @@ class Outputs:
         self._drafts: dict[str, Path] = {}
         self._layers: list[tuple[str, Features, VectorStyle | None, str | None]] = []
         self._styled: list[layers.styles.Styled] = []
+        self._published: list[Path] = []
 
     def path(self, name: str) -> Path | None:
         """Where to write a file, raster or folder output. A folder is there already."""
         if name in self._destinations and name not in self._drafts:
-            destination = self._destinations[name]
-            drafts = Path(tempfile.mkdtemp(prefix=".airshed-", dir=destination.parent))
-            self._drafts[name] = drafts / destination.name
+            self._drafts[name] = drafts.draft_of(self._destinations[name])
             if self._kind(name) == "folderDestination":
                 self._drafts[name].mkdir()
         return self._drafts.get(name)
@@ -71,6 +68,8 @@ class Outputs:
 
     def present(self, context: QgsProcessingContext) -> None:
         """Style and name what was written. This needs the main thread."""
+        if project := context.project():
+            layers.reloading.reload(project, self._published)
         for styled in self._styled:
             styled.present(context)
 
@@ -81,12 +80,12 @@ class Outputs:
             name = definition.name()
             if (destination := self._file_of(name)) is None:
                 continue
-            if destination.resolve() in taken:
+            if (file := drafts.identity(destination)) in taken:
                 raise AirshedError(
-                    f"{name} would overwrite {destination.name}, which is "
-                    f"{taken[destination.resolve()]}. Choose another file."
+                    f"{name} would overwrite {destination.name}, which is {taken[file]}. "
+                    "Choose another file."
                 )
-            taken[destination.resolve()] = f"also {name}"
+            taken[file] = f"also {name}"
             _check_writable(name, self._kind(name), destination)
             self._destinations[name] = destination
         return self
@@ -107,17 +106,19 @@ class Outputs:
             label = title or self._job.algorithm.parameterDefinition(name).description()
             self._styled.append(layers.styles.Styled(source, label, style, features, fields))
         self._layers.clear()
-        for name, draft in self._drafts.items():
-            destination = self._destinations[name]
-            for file in [*filter(Path.is_file, draft.parent.rglob("*"))]:
-                _put_in_place(file, destination.parent / file.relative_to(draft.parent))
-            if destination.exists():
-                self._job.results.setdefault(name, str(destination))
-        context = self._job.context
-        unwritten = [str(self._destinations[n]) for n in self._destinations.keys() - self._drafts]
-        to_load = context.layersToLoadOnCompletion()
-        if to_load.keys() & unwritten:
-            context.setLayersToLoadOnCompletion({k: to_load[k] for k in to_load.keys() - unwritten})
+        moves = [(draft, self._destinations[name]) for name, draft in self._drafts.items()]
+        self._published = drafts.publish(moves)
+        for name in self._drafts:
+            if self._destinations[name].exists():
+                self._job.results.setdefault(name, str(self._destinations[name]))
+        self._load_only_what_was_written()
+
+    def _load_only_what_was_written(self) -> None:
+        unwritten = [path for name, path in self._destinations.items() if name not in self._drafts]
+        to_load = self._job.context.layersToLoadOnCompletion()
+        kept = {source: each for source, each in to_load.items() if Path(source) not in unwritten}
+        if len(kept) < len(to_load):
+            self._job.context.setLayersToLoadOnCompletion(kept)
 
     def _write_layer(self, name: str, features: Features) -> tuple[str, dict[str, str]]:
         """Gives the source that the layer will have, and the name of each column in it."""
@@ -127,7 +128,9 @@ class Outputs:
         redirected = QgsProcessingOutputLayerDefinition(str(draft))
         redirected.createOptions = getattr(given, "createOptions", {})
         source, fields = layers.features.write(job, name, features, redirected)
-        source = source.replace(str(draft), str(self._destinations[name]))
+        # QGIS may have respelt the folder, and added a suffix or a layer's name.
+        file, bar, table = source.partition("|")
+        source = f"{self._destinations[name].with_name(Path(file).name)}{bar}{table}"
         if project := getattr(given, "destinationProject", None):
             details = QgsProcessingContext.LayerDetails(given.destinationName, project, name)
             job.context.addLayerToLoadOnCompletion(source, details)
@@ -143,30 +146,26 @@ class Outputs:
             conversion = _CONVERSIONS.get(self._kind(name), "FileOutput")
             return Path(self._job.read(name, conversion)).absolute()
         destination = str(self._job.value(name))
-        # Not a temporary layer, a table in a database, or rows to be appended.
-        is_plain_file = Path(destination).suffix and not re.search(r"\||..:", destination)
+        is_plain_file = Path(destination).suffix and not _NOT_A_PLAIN_FILE.search(destination)
         is_appended = getattr(self._job.parameters[name], "useRemapping", bool)()
         return Path(destination).absolute() if is_plain_file and not is_appended else None
 
-    def _input_files(self) -> Iterator[Path]:
+    def _input_files(self) -> Iterator[str]:
         job = self._job
         for definition in job.algorithm.parameterDefinitions():
             if definition.type() in ("source", "raster", "multilayer", "file"):
                 given = job.value(definition.name())
                 for item in given if isinstance(given, list) else filter(None, [given]):
-                    yield Path(source_of(item, job.context).split("|")[0]).resolve()
+                    yield drafts.identity(_source_of(item, job.context).split("|")[0])
 
 
-def source_of(given: Any, context: QgsProcessingContext) -> str:
+def _source_of(given: Any, context: QgsProcessingContext) -> str:
     """The data source behind a layer, a layer's id or name, or a path."""
     if isinstance(given, QgsProcessingFeatureSourceDefinition):
         given = given.source.staticValue()
     if isinstance(given, str) and (project := context.project()):
         given = context.getMapLayer(given) or next(iter(project.mapLayersByName(given)), given)
-    if isinstance(given, QgsMapLayer):
-        parts = QgsProviderRegistry.instance().decodeUri(given.providerType(), given.source())
-        return str(parts.get("path") or given.source())
-    return str(given)
+    return layers.reloading.file_of(given) if isinstance(given, QgsMapLayer) else str(given)
 
 
 def _check_writable(name: str, kind: str, destination: Path) -> None:
@@ -175,15 +174,4 @@ def _check_writable(name: str, kind: str, destination: Path) -> None:
     if destination.exists() and destination.is_dir() != (kind == "folderDestination"):
         what = "a folder" if destination.is_dir() else "a file"
         raise AirshedError(f"{name} cannot be written to {destination}, which is {what}.")
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(destination if destination.exists() else destination.parent, os.W_OK):
-        raise AirshedError(f"{name} cannot be written to {destination}: permission is denied.")
-
-
-def _put_in_place(draft: Path, destination: Path) -> None:
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    draft.replace(destination)
-    if destination.suffix.lower() == ".shp":
-        destination.with_suffix(".qix").unlink(missing_ok=True)
-    for suffix in _STALE_SIDECARS:
-        Path(f"{destination}{suffix}").unlink(missing_ok=True)
+    drafts.check_replaceable(name, destination)

@@ -1,13 +1,16 @@
 """Outputs are whole or absent, harm nothing, and arrive named and styled."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from qgis.core import QgsProcessingFeedback, QgsProject, QgsRasterLayer, QgsVectorLayer
 
+from airshed.algorithms import drafts
 from airshed.algorithms.layers.features import writing
+from airshed.algorithms.outputs import _NOT_A_PLAIN_FILE
 from support.qgis import read_layer, read_raster, refusal, run
 
 
@@ -49,9 +52,86 @@ def test_a_layer_that_fails_half_way_leaves_the_earlier_one(study, tmp_path, mon
     assert contents(tmp_path) == before
 
 
+@pytest.mark.parametrize("opened", ["before", "during"])
+@pytest.mark.parametrize("locked", ["pm25.tif", "out.gpkg", "b_aod.tif"])
+def test_a_file_that_windows_holds_open_stops_all_outputs(
+    study, tmp_path, monkeypatch, locked, opened
+):
+    outputs = everything(tmp_path)
+    outputs["COEFFICIENTS"].mkdir()
+    for path in (outputs["MAP"], outputs["OUTPUT"], outputs["COEFFICIENTS"] / "b_aod.tif"):
+        path.write_text("earlier")
+    before, replace, (held,) = contents(tmp_path), Path.replace, tmp_path.rglob(locked)
+
+    def as_on_windows(source, target):
+        if held in (source, target) and (opened == "before" or source != target):
+            raise PermissionError(13, "The file is being used by another process")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    message = refusal("ols", **study, **outputs, FOLDS=0)
+    assert locked in message
+    assert "remove its layer" in message
+    assert contents(tmp_path) == before
+
+
+def test_drafts_have_the_permissions_of_any_other_folder(tmp_path):
+    (tmp_path / "usual").mkdir()
+    folder = drafts.draft_of(tmp_path / "pm25.tif").parent
+    assert folder.stat().st_mode == (tmp_path / "usual").stat().st_mode
+
+
+@pytest.mark.parametrize(
+    ("destination", "is_file"),
+    [
+        (r"C:\Users\王\out.gpkg", True),
+        ("C:/data/out.shp", True),
+        (r"\\server\share\out.csv", True),
+        (r"\\?\C:\long\out.gpkg", True),
+        ("/data/run 12:30/out.gpkg", True),
+        ("memory:pm2.5", False),
+        ("ogr:dbname='C:/data/all.gpkg' table=\"out\" (geom)", False),
+        ("C:/data/all.gpkg|layername=pm2.5", False),
+    ],
+)
+def test_a_drive_is_not_taken_for_a_provider(destination, is_file):
+    assert (not _NOT_A_PLAIN_FILE.search(destination)) == is_file
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "shp"])
+def test_loaded_layers_show_the_run_that_replaced_their_files(study, tmp_path, suffix):
+    import processing
+
+    outputs = {"MAP": tmp_path / "pm25.tif", "OUTPUT": tmp_path / f"out.{suffix}"}
+    given = {name: str(value) for name, value in {**study, **outputs, "FOLDS": 0}.items()}
+    table, project = pd.read_csv(study["INPUT"])[:100], QgsProject.instance()
+    table.assign(pm25=table.pm25 + 500).to_csv(tmp_path / "in.csv", index=False)
+    try:
+        processing.runAndLoadResults("airshed:ols", dict(given))
+        (raster,), (stations,) = map(project.mapLayersByName, ["pm25", "pm25 residuals"])
+        assert raster.dataProvider().bandStatistics(1).mean < 500
+        context = processing.createContext()
+        processing.run("airshed:ols", {**given, "INPUT": str(tmp_path / "in.csv")}, context=context)
+        assert raster.dataProvider().bandStatistics(1).mean > 500
+        assert stations.featureCount() == 100
+        assert stations.renderer().type() == "graduatedSymbol"
+        assert raster.renderer().type() == "singlebandpseudocolor"
+        styles = stations.styleManager()
+        names = styles.styles()
+        styles.setCurrentStyle("fitted")
+        processing.runAndLoadResults("airshed:ols", {**given, "INPUT": str(tmp_path / "in.csv")})
+        assert (styles.styles(), styles.currentStyle()) == (names, "residual")
+        styles.setCurrentStyle("fitted")
+        assert stations.renderer().ranges()[0].upperValue() > 500
+    finally:
+        project.clear()
+
+
 def test_an_input_or_another_output_is_never_overwritten(study, tmp_path):
     stations = shutil.copy(study["INPUT"], tmp_path)
     assert "an input" in refusal("ols", **{**study, "INPUT": stations}, OUTPUT=stations)
+    shouted = Path(stations).with_name("STATIONS.CSV")
+    assert "an input" in refusal("ols", **{**study, "INPUT": stations}, OUTPUT=shouted)
     same = tmp_path / "a.tif"
     assert "also MAP" in refusal("map", **study, MAP=same, LOWER=same)
     assert "must end in .tif" in refusal("ols", **study, MAP=tmp_path / "a.png")

@@ -73,7 +73,10 @@ class Styled:
         if style is None or isinstance(style, RasterStyle) or features is None:
             return
         manager = layer.styleManager()
+        # A layer that was loaded already has the styles of the earlier run.
+        manager.setCurrentStyle(style.column)
         for other in style.others if layer.isSpatial() else ():
+            manager.removeStyle(other.column)
             layer.setRenderer(other.renderer(layer, features.frame, self.fields))
             manager.addStyleFromLayer(other.column)
         manager.renameStyle(manager.currentStyle(), style.column)
