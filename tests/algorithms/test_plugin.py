@@ -2,6 +2,7 @@ import configparser
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 from qgis.core import QgsApplication
 
@@ -41,6 +42,17 @@ def test_it_unloads_and_loads_again(plugin):
     assert registry.algorithmById("airshed:gwr") is None
     plugin.initGui()
     assert registry.algorithmById("airshed:gwr") is not None
+
+
+def test_a_batch_can_list_its_reports(plugin):
+    from processing.core.ProcessingResults import resultsList
+    from processing.gui.BatchAlgorithmDialog import BatchAlgorithmDialog as Dialog
+
+    plugin.initGui()
+    list_reports = getattr(Dialog, "loadHtmlResults", None) or Dialog.loadHTMLResults
+    dialog = SimpleNamespace(algorithm=lambda: plugin.provider.algorithm("ols"))
+    list_reports(dialog, {"REPORT": "report.html"}, 0)
+    assert resultsList.getResults()[-1].filename == "report.html"
 
 
 def test_the_version_is_the_same_everywhere():
