@@ -95,6 +95,8 @@ class Exposure(Algorithm):
         table = core.exposure.zone_table(totals, zones.area, zones.people)
         for caveat in core.exposure.caveats(totals, table):
             job.warn(caveat)
+        job.results["MEAN"], job.results["POPULATION_MEAN"] = totals.means()
+        job.results["PEOPLE"] = zones.all_people()
         _write(job, features, table, names, limits)
 
 
@@ -109,8 +111,5 @@ def _write(
     style = layers.styles.Graded(measure, others=tuple(map(layers.styles.Graded, others)))
     job.outputs.layer("OUTPUT", rows, style)
     job.outputs.layer("TABLE", replace(rows, geometries=None))
-    together = core.exposure.overall(table).mean(numeric_only=True)
-    for result, column in zip(Exposure.figures, ("mean", "pop_mean", "population")):
-        job.results[result] = together.get(column)
     if path := job.outputs.path("REPORT"):
         core.exposure.zone_report(table, names, limits, job.remarks).save(path)

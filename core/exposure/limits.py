@@ -20,17 +20,19 @@ class Limit:
     title: str
     annual: float
     daily: float | None
+    unit: str = ""
+    """With a space before it. A typed limit is in the map's unit, whatever that is."""
 
     def describe(self) -> str:
-        daily = "none" if self.daily is None else f"{self.daily:g}"
-        return f"{self.title} (annual {self.annual:g}, daily {daily})"
+        daily = "none" if self.daily is None else f"{self.daily:g}{self.unit}"
+        return f"{self.title} (annual {self.annual:g}{self.unit}, daily {daily})"
 
 
 def standards() -> dict[str, Limit]:
     """The published limits, under each name that they go by."""
     listed = json.loads((resources.FOLDER / "limits.json").read_bytes())
     return {
-        name: Limit(key, entry["title"], entry["annual"], entry["daily"])
+        name: Limit(key, entry["title"], entry["annual"], entry["daily"], " µg/m³")
         for key, entry in listed.items()
         for name in (key, *entry.get("also", ()))
     }

@@ -16,7 +16,6 @@ _ROWS_SHOWN = 300
 _FEWEST_TO_DESCRIBE = 20
 _ENOUGH_DAYS = 0.75
 _COLUMNS_SHOWN = "^(zone|period|mean|pop_mean|max|population|days_covered|people_above|days_above)"
-_UNIT = "µg/m³"
 _OF_A_ZONE = {
     "mean": "area-weighted mean",
     "pop_mean": "population-weighted mean",
@@ -31,7 +30,6 @@ _OF_A_ZONE = {
     "person_days": "person-days above the daily limit",
 }
 _OF_A_PERSON = {
-    "mean": f"mean, {_UNIT}",
     "max": "highest value",
     "lower": "lower bound of the mean (90%)",
     "upper": "upper bound",
@@ -106,7 +104,7 @@ def address_report(
     if covered.sum() >= _FEWEST_TO_DESCRIBE:
         spread = people[covered].describe([0.1, 0.25, 0.5, 0.75, 0.9]).drop(["count", "min", "max"])
         spread = _headed(spread, limits, _OF_A_PERSON).T.rename(columns={"std": "SD"})
-        shown.append(Text(f"Their mean exposure is {people['mean'].mean():.1f} {_UNIT}."))
+        shown.append(Text(f"Their mean exposure is {people['mean'].mean():.1f}."))
         shown.append(Table("Across people", spread.rename_axis("").reset_index()))
     else:
         shown.append(Text("There are too few people to describe without pointing to one."))
@@ -115,9 +113,7 @@ def address_report(
 
 def _totals(together: pd.DataFrame, limits: list[Limit], zones: int) -> list[Exhibit]:
     counts = [name for name in together if name.removeprefix("expected_").startswith(_ADDED_UP)]
-    caption = f"Means are in {_UNIT}." + " Where zones overlap, the overlap counts twice." * (
-        zones > 1
-    )
+    caption = "Where zones overlap, the overlap counts twice." * (zones > 1)
     shown: list[Exhibit] = [Table("", _headed(together.drop(columns=counts), []), caption)]
     for limit, suffix in zip(limits, suffixes(limits)):
         wanted = (f"{kind}{name}" for name in _ADDED_UP for kind in ("", "expected_"))
@@ -137,7 +133,7 @@ def _by_zone(
         "The zones with the most pollution",
         [names[index] for index in worst.index],
         {measure: worst.to_numpy()},
-        f"{_OF_A_ZONE[measure]}, {_UNIT}",
+        _OF_A_ZONE[measure],
         "Averaged over the periods." * (periods > 1),
     )
     named = table.assign(zone=list(names) * periods)[["zone", *table]]
@@ -163,13 +159,14 @@ def _verdict(together: pd.DataFrame, table: pd.DataFrame, limits: list[Limit], m
     rows = table[table["period"] == worst["period"]]
     when = "" if worst["period"] == "all" else f" for {worst['period']}"
     when += ", the worst period," * (len(together) > 1)
-    said = f"The {_OF_A_ZONE[measure]}{when} is {worst[measure]:.1f} {_UNIT}"
+    said = f"The {_OF_A_ZONE[measure]}{when} is {worst[measure]:.1f}"
     covered = rows["days_covered"].max() if "days_covered" in rows else 1.0
     said += f", but the map has only {covered:.0%} of its days." if covered < _ENOUGH_DAYS else "."
     counted, unit = ("people_above", "people") if measure == "pop_mean" else ("area_above", "km²")
     for limit, suffix in zip(limits, suffixes(limits)):
         if np.isfinite(threshold := rows[f"limit{suffix}"].iloc[0]):
-            said += f" Above {threshold:g} ({limit.title}): {worst[counted + suffix]:,.0f} {unit}"
+            said += f" Above {threshold:g}{limit.unit} ({limit.title}): "
+            said += f"{worst[counted + suffix]:,.0f} {unit}"
             expected = worst.get(f"expected_{counted}{suffix}")
             said += "." if expected is None else f" on the map, and {expected:,.0f} expected."
     return said

@@ -67,6 +67,12 @@ class ZoneTotals:
                     self.highest[name] = np.full(shape, np.nan)
                 np.fmax.at(self.highest[name][index], zones[owner], values[cell])
 
+    def means(self) -> tuple[float, float]:
+        """Of all zones and periods, by area and by people. A period weighs by its mapped days."""
+        mean, mapped, days = (self.sums[name].sum(axis=2) for name in ("mean", "mapped", "days"))
+        by_area, by_people = ratio(np.nansum(ratio(mean, mapped) * days, axis=1), days.sum(axis=1))
+        return float(by_area), float(by_people)
+
     @property
     def daily_limits(self) -> list[float | None]:
         """Days can be counted only on a daily map."""

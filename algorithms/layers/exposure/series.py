@@ -17,9 +17,9 @@ from ...job import Job
 from ..covariates import raster_sources
 from ..places import Places
 from ..rasters import BLOCK, Catalogue, Grid, Reader, sampling
+from ..rasters.writer import PERSISTENCE
 
 _VALUES_IN_MEMORY = 4_000_000
-_PERSISTENCE = "AIRSHED_PERSISTENCE"
 
 
 def open_reader(job: Job, name: str) -> Reader:
@@ -65,7 +65,7 @@ class MapSeries:
             return job.number("PERSISTENCE"), "as PERSISTENCE says"
         reader = self._readers[0]
         with reader.files.opened(reader.variable.bands[0].source) as dataset:
-            recorded = pd.to_numeric(dataset.GetMetadataItem(_PERSISTENCE) or "", errors="coerce")
+            recorded = pd.to_numeric(dataset.GetMetadataItem(PERSISTENCE) or "", errors="coerce")
         # What was measured between hours does not hold between days.
         if np.isfinite(recorded) and reader.variable.kind == self.calendar.kind:
             return float(np.clip(recorded, 0, 1)), "as measured when MAP was made"

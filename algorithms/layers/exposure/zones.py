@@ -60,6 +60,9 @@ class Zones:
             self.people = tables.numbers(tables.column(features.frame, name))
             self._density = np.nan_to_num(ratio(self.people, self.area))
 
+    def all_people(self) -> float | None:
+        return None if self.people is None else float(np.nansum(self.people))
+
     def tiles(self) -> Iterator[tuple[Grid, Integers, Shares]]:
         """Each tile of the map that a zone touches, its cells that one does, and the shares."""
         tiles = self._grid.tiles(BLOCK)

@@ -155,6 +155,14 @@ def test_a_map_brings_the_persistence_of_its_errors(tmp_path, recorded, typed, r
     assert told in results.log
 
 
+@pytest.mark.parametrize("period", ["month", "all"])
+def test_the_overall_mean_does_not_depend_on_the_period(daily, population, period):
+    results = qgis.run("exposure", MAP=daily, POPULATION=population, PERIOD=period)
+    people = PEOPLE.reshape(6, 2, 8, 2).sum(axis=(1, 3))
+    expected = VALUES.mean(), np.average(VALUES.mean(axis=0), weights=people), people.sum()
+    assert [results[n] for n in ("MEAN", "POPULATION_MEAN", "PEOPLE")] == pytest.approx(expected)
+
+
 def test_a_day_is_held_against_the_daily_limit(daily):
     table = exposure(MAP=daily, PERIOD="day", LIMIT="who")
     np.testing.assert_allclose(table.area_above, (VALUES > 15).sum(axis=(1, 2)), rtol=1e-5)
@@ -170,7 +178,7 @@ def test_the_report_keeps_names_as_text(daily, population, tmp_path):
     results = qgis.run("exposure", MAP=daily, ZONES=layer, POPULATION=population, **given)
     page = Path(results["REPORT"]).read_text(encoding="utf-8")
     assert "&lt;script&gt;" in page
-    assert f"2020 is {results['POPULATION_MEAN']:.1f} µg/m³, but the map has only 2% of its" in page
+    assert f"2020 is {results['POPULATION_MEAN']:.1f}, but the map has only 2% of its" in page
     assert "people_above" not in page
     assert pd.read_csv(results["TABLE"]).population[0] == pytest.approx(results["PEOPLE"])
 
