@@ -6,7 +6,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from qgis.core import QgsProcessingFeedback, QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.core import (
+    Qgis,
+    QgsInterval,
+    QgsProcessingFeedback,
+    QgsProject,
+    QgsRasterLayer,
+    QgsTemporalNavigationObject,
+    QgsTemporalUtils,
+    QgsVectorLayer,
+)
 
 from airshed.algorithms import drafts
 from airshed.algorithms.layers.features import writing
@@ -169,6 +178,17 @@ def test_outputs_enter_the_project_named_and_styled(study, tmp_path, layer):
         assert layers["pm25"].renderer().type() == "singlebandpseudocolor"
         assert layers["pm25 residuals"].renderer().type() == "graduatedSymbol"
         assert "b_aod" in layers["pm25 residuals"].styleManager().styles()
+        if Qgis.QGIS_VERSION_INT >= 33800:
+            controller = QgsTemporalNavigationObject()
+            controller.setTemporalExtents(
+                QgsTemporalUtils.calculateTemporalRangeForProject(project)
+            )
+            controller.setFrameDuration(QgsInterval(1, Qgis.TemporalUnit.Months))
+            frames = map(
+                controller.dateTimeRangeForFrameNumber, range(controller.totalFrameCount())
+            )
+            band_for = layers["pm25"].temporalProperties().bandForTemporalRange
+            assert [band_for(layers["pm25"], frame) for frame in frames] == [1, 2, 3]
     finally:
         project.clear()
 
