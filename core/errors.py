@@ -27,7 +27,8 @@ def require(module: str, package: str, purpose: str) -> ModuleType:
         raise MissingLibraryError(
             f"{purpose} needs {package}, which is not installed. Run "
             f"'python -m pip install {package}' with the Python that QGIS uses "
-            "(on Windows, in the OSGeo4W Shell), then restart QGIS."
+            "(on Windows, in the OSGeo4W Shell), then restart QGIS. With QGIS from apt, run "
+            f"'sudo apt install python3-{module.split('.')[0]}' instead."
         ) from error
 
 

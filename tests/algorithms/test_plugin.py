@@ -75,3 +75,4 @@ print(qgis.refusal("trees", LEARNER="forest", **study))
     assert printed[:2] == ["[]", "True"]
     assert "pip install xgboost" in printed[2]
     assert "pip install scikit-learn" in printed[3]
+    assert "apt install python3-sklearn'" in printed[3]
