@@ -3,7 +3,7 @@ import pytest
 import xgboost
 from sklearn.ensemble import RandomForestRegressor
 
-from airshed.core.ensembles import Forest, Trees, fit_boosted, fit_forest, importance
+from airshed.core.ensembles import Forest, Trees, compiled, fit_boosted, fit_forest, importance
 from airshed.core.observations import from_arrays
 
 rng = np.random.default_rng(0)
@@ -51,6 +51,17 @@ def test_importance_finds_what_matters_in_which_season():
     assert shares.JJA.dust > 99
 
 
-def test_arrays_that_would_loop_are_refused():
+@pytest.mark.parametrize("library", ["sklearn", "xgboost", None])
+def test_any_library_or_none_predicts_alike(library, monkeypatch):
+    monkeypatch.setattr(compiled, "find_spec", lambda name: name == library)
+    forest = fit_boosted(X, Y, rounds=40)
+    # Values on a threshold go right, whichever way the library compares.
+    new = np.r_[np.repeat(forest.value[forest.left >= 0, None], 3, axis=1), NEW]
+    in_numpy = np.concatenate([forest.predict(part) for part in np.array_split(new, 2)])
+    np.testing.assert_allclose(forest.predict(new), in_numpy, rtol=1e-6)
+
+
+@pytest.mark.parametrize(("roots", "left"), [([0], [0, -1]), ([0, 0], [-1, -1]), ([1], [-1, -1])])
+def test_arrays_that_would_loop_or_stray_are_refused(roots, left):
     with pytest.raises(ValueError, match="do not describe trees"):
-        Forest(0.0, *map(np.array, ([0], [0, -1], [0, 0], [0.0, 0.0], [True, True], [1.0])))
+        Forest(0.0, *map(np.array, (roots, left, [0, 0], [0.0, 0.0], [True, True], [1.0])))
