@@ -50,7 +50,10 @@ class Exposure(Algorithm):
             *shared.bounds(),
             *p.advanced(
                 p.choice(
-                    "POPULATION_UNIT", "Population is in", ("people per cell", "people per km2")
+                    "POPULATION_UNIT",
+                    "Population is in",
+                    ("automatic", "people per cell", "people per km2"),
+                    hint="automatic: per km² if its name has 'dens' or 'pd', else per cell.",
                 ),
                 p.field(
                     "POPULATION_FIELD",

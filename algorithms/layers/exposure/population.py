@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +19,8 @@ from .series import open_reader
 _TILE = 1024
 _PARTS_PER_MAP_CELL = 4
 _SMALL_MAP = 1_000_000
+# As GPW and WorldPop name their densities.
+_DENSITY = re.compile(r"dens|(^|[^a-z])pd([^a-z]|$)", re.IGNORECASE)
 
 
 class Population:
@@ -27,7 +30,7 @@ class Population:
         self._reader = open_reader(job, "POPULATION")
         if self._reader.variable.is_series:
             raise AirshedError("POPULATION has bands for several dates. Give a raster of one.")
-        self._is_density = job.choice("POPULATION_UNIT") != "people per cell"
+        self._is_density = _is_density(job, self._reader.variable.name)
         self._grid = self._reader.variable.grids[0]
         self._zones = Outlines(polygons, crs, self._grid)
         parts = _PARTS_PER_MAP_CELL if map_grid.size <= _SMALL_MAP else 1
@@ -105,3 +108,11 @@ class Population:
         values = next(self._reader.on(window, [self._reader.variable.serving(None, None)]))
         people = np.fmax(values, 0.0, dtype=float)
         return people * cell_areas(window) if self._is_density else people
+
+
+def _is_density(job: Job, name: str) -> bool:
+    if (unit := job.choice("POPULATION_UNIT")) != "automatic":
+        return unit == "people per km2"
+    is_density = bool(_DENSITY.search(name))
+    job.info(f"{name} is taken for people per {'km²' if is_density else 'cell'} (POPULATION_UNIT).")
+    return is_density

@@ -163,6 +163,21 @@ def test_the_overall_mean_does_not_depend_on_the_period(daily, population, perio
     assert [results[n] for n in ("MEAN", "POPULATION_MEAN", "PEOPLE")] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("name", "unit", "share"),
+    [
+        ("population_density", None, 0.25),
+        ("chn_pd_1km", None, 0.25),
+        ("updated_pop", None, 1),
+        ("population_density", "people per cell", 1),
+    ],
+)
+def test_a_density_is_known_by_its_name(daily, tmp_path, name, unit, share):
+    people = raster(tmp_path / f"{name}.tif", PEOPLE, cell=500)
+    results = qgis.run("exposure", MAP=daily, POPULATION=people, POPULATION_UNIT=unit)
+    assert results["PEOPLE"] == pytest.approx(share * PEOPLE.sum(), rel=1e-4)
+
+
 def test_a_day_is_held_against_the_daily_limit(daily):
     table = exposure(MAP=daily, PERIOD="day", LIMIT="who")
     np.testing.assert_allclose(table.area_above, (VALUES > 15).sum(axis=(1, 2)), rtol=1e-5)
