@@ -80,7 +80,8 @@ def _in_sample(
     is_left_out = figures.pop("LOO_RMSE", None) is not None
     lines = [(label(name, unit), value) for name, value in figures.items() if name[:4] != "ENP_"]
     if len(morans) == 1:
-        lines.append((f"{label('moran_i')} (p: {p_value(morans.p.iloc[0])})", morans.i.iloc[0]))
+        p = f"= {p_value(morans.p.iloc[0])}".replace("= <", "<")
+        lines.append((f"{label('moran_i')} (p {p})", morans.i.iloc[0]))
     elif len(morans):
         lines.append((f"{label('moran_i')}, mean of periods", morans.i.mean()))
     caption = "These are not held-out figures, and say little of the map between the stations."

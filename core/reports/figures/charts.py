@@ -12,6 +12,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ...arrays import Floats
 from ...exhibits import Bars, Lines, Scatter
+from ...progress import checkpoint
 from .sheet import INK, PAGE_WIDTH, TITLE_HEIGHT, Margins, Sheet, plain, widest
 
 _MOST_DOTS = 1_500
@@ -80,6 +81,7 @@ def draw_scatter(scatter: Scatter) -> Sheet:
     sheet = Sheet((side, side), margins, count=count, across=2 if count == 4 else 3)
     shared = _span(np.concatenate([values for pair in scatter.panels.values() for values in pair]))
     for panel, (name, (x, y)) in zip(sheet.panels, scatter.panels.items()):
+        checkpoint()
         known = np.isfinite(x) & np.isfinite(y)
         x, y = x[known], y[known]
         across, up = (shared, shared) if scatter.identity else (_span(x), _span(y))

@@ -17,6 +17,7 @@ from ..scales import colour_limits
 from .sheet import INK, PAGE_WIDTH, TITLE_HEIGHT, Box, Margins, Sheet, widest
 
 _MOST_LABELLED_CELLS = 400
+_MOST_DOTS = 40_000
 _SCALE_WIDTH = 0.9
 _TITLE_WIDTH = 1.5
 _SLANT = np.radians(40)
@@ -38,6 +39,7 @@ def draw_points(maps: PointMaps) -> Sheet:
         low, high = colour_limits(values, diverging=palette == "diverging")
         # The extremes go on top, where a crowd of stations cannot hide them.
         order = np.argsort(np.abs(values))[: np.isfinite(values).sum()]
+        order = order[:: 1 + count * len(order) // _MOST_DOTS]
         dots.append(places[order] + (panel.left + side / 2, panel.bottom + panel.height / 2))
         colours.append(_colours(palette)((values[order] - low) / (high - low)))
         sheet.entitle(panel, name)

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from airshed.core import exhibits
@@ -109,6 +110,21 @@ def test_long_labels_stay_inside_the_figure():
                 )
                 == 4
             )
+
+
+@pytest.mark.parametrize("values", [[3.0], [0.0, 0.0], [np.nan] * 3, [1.0, np.nan, np.inf] * 30])
+def test_values_with_no_spread_are_drawn_all_the_same(values):
+    y, x = np.array(values), np.arange(1, len(values) + 1)
+    shown = [
+        exhibits.Lines("", x, {"y": y}, "", "", mark_x=1, log_x=True),
+        exhibits.Lines("", np.datetime64("2020-01-01", "s") + 86_400 * x, {"y": y}, "", ""),
+        exhibits.Bars("", list(map(str, x)), {"y": y}, ""),
+        exhibits.Scatter("", {"y": (y, y)}, "", "", identity=False),
+        exhibits.Heatmap("", pd.DataFrame({"y": y})),
+        exhibits.PointMaps("", np.column_stack([x, 0.0 * x]), {"y": y}),
+        exhibits.GridMaps("", {"y": y[None]}, "", stations=np.array([[-5.0, 0.5]])),
+    ]
+    assert len(figures_in(Report("", {"": shown}).html())) == len(shown)
 
 
 def test_diverging_classes_are_symmetric_about_zero():
