@@ -9,6 +9,7 @@ PYTHON ?= python3
 CORE := $(AIRSHED_ENVS)/core
 ON_QGIS := $(addprefix test-on-,$(QGIS))
 IN_QGIS := .ci/qgis-python $(firstword $(QGIS))
+BENCH_OPTIONS := $(if $(SEED),--seed $(SEED)) $(ONLY)
 
 .PHONY: demo test lint test-core $(ON_QGIS) bench bench-targets bench-interfaces accuracy results reference zip clean
 
@@ -33,10 +34,11 @@ $(ON_QGIS): test-on-%:
 bench: bench-targets bench-interfaces  ## Time everything. ONLY=word picks some.
 
 bench-targets: $(CORE)/bench-ready  ## Time the work that has a target, beside the peers.
-	$(IN_QGIS) --with-test-tools tests/benchmarks/run.py --peers $(CORE)/bin/python $(ONLY)
+	$(IN_QGIS) --with-test-tools tests/benchmarks/run.py --peers $(CORE)/bin/python $(BENCH_OPTIONS)
 
 bench-interfaces:  ## Time every algorithm in the core, in Processing and on the command line.
-	$(IN_QGIS) --with-test-tools tests/benchmarks/interfaces.py --times $(or $(TIMES),1) $(ONLY)
+	$(IN_QGIS) --with-test-tools tests/benchmarks/interfaces.py --times $(or $(TIMES),1) \
+		$(if $(REAL),--real) $(BENCH_OPTIONS)
 
 accuracy: $(CORE)/ready  ## Held-out error of the automatic map on the real sets.
 	$(CORE)/bin/python tests/benchmarks/accuracy.py
