@@ -127,6 +127,11 @@ class ModelAlgorithm(Algorithm):
         if plan or self.always_validates:
             job.phase("Holding out stations", 30, 65)
             accuracy = self._validate(job, study, model, plan.times if plan else None)
+        if accuracy and (job.has("LOWER") or job.has("UPPER")) and not saved.has_intervals:
+            bounded = core.ensembles.WithIntervals.around(
+                model, accuracy.runs(), job.integer("SEED")
+            )
+            saved = study.model_file(bounded)
         if plan:
             job.phase("Drawing the map", 65, 90)
             maps = [layers.maps.draw(job, plan, saved)]

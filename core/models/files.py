@@ -48,9 +48,13 @@ class ModelFile(Storable):
         supplied = supplied_predictors(self.model)
         return [name for name in self.training.names if name not in supplied]
 
+    @property
+    def has_intervals(self) -> bool:
+        return any(getattr(part, "has_intervals", False) for part in self.model.parts())
+
     def predictions(self, places: Observations) -> dict[str, Floats]:
         """`predicted`, with `lower` and `upper` if the model has intervals, as users get them."""
-        if not any(getattr(part, "has_intervals", False) for part in self.model.parts()):
+        if not self.has_intervals:
             return {"predicted": self.training.floored(self.model.predict(places))}
         answer = self.model.details(places)
         names = [name for name in ("predicted", "lower", "upper") if name in answer]

@@ -47,6 +47,10 @@ class MapAccuracy:
     def baselines(self) -> dict[str, HeldOut]:
         return {name: each for name, each in self.by_stations.items() if name != THIS_MODEL}
 
+    def runs(self) -> list[HeldOut]:
+        """The model's predictions by stations and, if they were held out, by blocks."""
+        return [scheme[THIS_MODEL] for scheme, _ in self._schemes]
+
     def rmse_at_cells(self, name: str = THIS_MODEL) -> float:
         """The RMSE, reweighted to the distances that the map's cells have from stations.
 

@@ -47,3 +47,11 @@ def test_each_papers_recipe_maps_a_season(study, sample, tmp_path, paper):
     values, labels = read_raster(results["MAP"])
     assert labels == ["2023-DJF", "2023-MAM"]
     assert np.corrcoef(values[1].ravel(), sample.truth[2].ravel())[0, 1] > 0.5
+
+
+def test_any_method_gets_bounds_when_they_are_asked_for(study, sample, tmp_path):
+    rasters = {name: tmp_path / f"{name}.tif" for name in ("MAP", "LOWER", "UPPER")}
+    run("map", **study, **rasters, METHOD="kriging", REPORT=tmp_path / "report.html")
+    middle, lower, upper = (read_raster(path)[0] for path in rasters.values())
+    assert ((lower <= middle) & (middle <= upper)).all()
+    assert 0.8 < ((lower < sample.truth) & (sample.truth < upper)).mean() < 0.97
