@@ -55,6 +55,7 @@ _NOT_VALIDATED = (
     "where there is no station, ask for a map with FOLDS above zero, or run Validate on the saved "
     "model."
 )
+_DASHES = "R² and Moran's I need ten rows. Of many periods, Moran's I is given for an even spread."
 _THROUGH_TIME = (
     ("The fit through time", "^(r2|moran_i)$", "", "Of the periods with ten rows or more."),
     ("Bandwidth through time", "^BANDWIDTH", "bandwidth, {}", ""),
@@ -128,7 +129,7 @@ def _periods(
         if has_value.sum() > 1:
             series = {label(name): columns[name].to_numpy(float)[has_value] for name in columns}
             exhibits.append(Lines(title, times[has_value], series, "", axis.format(unit), caption))
-    return [*exhibits, Table("Each period", labelled(table))]
+    return [*exhibits, Table("Each period", labelled(table), _DASHES)]
 
 
 def _with_status(table: pd.DataFrame, pieces: pd.DataFrame) -> pd.DataFrame:
