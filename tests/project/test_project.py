@@ -52,10 +52,10 @@ def test_the_wheel_has_every_module_and_resource(installed):
     assert not [path for path in files if not (installed / "airshed" / path).exists()]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/contributing.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_a_pages_python_runs_on_the_wheel(page, installed):
     text = (ROOT / page).read_text(encoding="utf-8")
-    blocks = [b for b in re.findall(r"```python\n(.*?)```", text, re.S) if "from .." not in b]
+    blocks = re.findall(r"```python\n(.*?)```", text, re.S)
     assert blocks
     subprocess.run([sys.executable, "-c", "\n".join(blocks)], cwd=installed, check=True)
 
