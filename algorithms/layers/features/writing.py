@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
@@ -28,6 +28,7 @@ from ....core.errors import AirshedError
 from ....core.observations.geometry import distinct_points
 from ....core.progress import checkpoint
 from ...job import Job
+from ..rasters.files import recorded_failures
 from .table import Features, unused
 
 _SHAPEFILE = (".shp", ".dbf")
@@ -48,30 +49,46 @@ def write(job: Job, name: str, features: Features, destination: Any) -> tuple[st
     names = _field_names(features.frame, suffix)
     if changed := [f"{old} as {new}" for old, new in names.items() if old != new]:
         job.info(f"To suit the format, {name} has {', '.join(changed)}.")
-    fields = QgsFields()
-    for column, field_name in names.items():
-        field = QgsField(features.fields.get(column) or _field_for(features.frame[column]))
-        field.setName(field_name)
-        if suffix in _SHAPEFILE and not (
-            field.length() or field.isNumeric() or field.isDateOrTime()
-        ):
-            field.setLength(_SHAPEFILE_TEXT_BYTES)
-        fields.append(field)
+    fields = _fields(features, names, suffix)
     crs = QgsCoordinateReferenceSystem.fromWkt(features.crs or "")
     sink, source = job.algorithm.parameterAsSink(
         {name: destination}, name, job.context, fields, _geometry_type(features), crs
     )
+    with recorded_failures() as failures:
+        try:
+            for feature in _each_feature(features, fields, suffix):
+                if not sink.addFeature(feature, QgsFeatureSink.Flag.FastInsert):
+                    raise AirshedError(f"A row could not be written to {name}: {sink.lastError()}")
+        finally:
+            del sink  # Only this closes the file, which QGIS does without a word if it fails.
+    if failures:
+        raise AirshedError(f"{name} could not be written. Is the disk full? {failures[0]}")
+    return source, names
+
+
+def _each_feature(features: Features, fields: QgsFields, suffix: str) -> Iterator[QgsFeature]:
+    """One object, filled with each row in turn."""
     feature = QgsFeature(fields)
     for start in range(0, len(features), _ROWS_PER_BATCH):
         checkpoint()
         batch = features.take(np.arange(start, min(start + _ROWS_PER_BATCH, len(features))))
-        columns = [_values(batch.frame[column], suffix) for column in names]
-        for attributes, geometry in zip(zip(*columns), _geometries(batch)):
-            feature.setAttributes(list(attributes))
+        columns = [_values(values, suffix) for _, values in batch.frame.items()]
+        for attributes, geometry in zip(map(list, zip(*columns)), _geometries(batch)):
+            feature.setAttributes(attributes)
             feature.setGeometry(geometry)
-            if not sink.addFeature(feature, QgsFeatureSink.Flag.FastInsert):
-                raise AirshedError(f"A row could not be written to {name}: {sink.lastError()}")
-    return source, names
+            yield feature
+
+
+def _fields(features: Features, names: dict[str, str], suffix: str) -> QgsFields:
+    fields = QgsFields()
+    for column, name in names.items():
+        field = QgsField(features.fields.get(column) or _field_for(features.frame[column]))
+        field.setName(name)
+        is_open_text = not (field.length() or field.isNumeric() or field.isDateOrTime())
+        if suffix in _SHAPEFILE and is_open_text:
+            field.setLength(_SHAPEFILE_TEXT_BYTES)
+        fields.append(field)
+    return fields
 
 
 def _field_names(frame: pd.DataFrame, suffix: str) -> dict[str, str]:

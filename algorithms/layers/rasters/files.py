@@ -46,6 +46,22 @@ def failing_as(problem: str) -> Iterator[None]:
             raise AirshedError(f"{problem}: {gdal.GetLastErrorMsg()}")
 
 
+@contextmanager
+def recorded_failures() -> Iterator[list[str]]:
+    """The messages of GDAL's failures on this thread, even within calls that QGIS makes."""
+    messages: list[str] = []
+
+    def record(level: int, number: int, message: str) -> None:
+        if level >= gdal.CE_Failure:
+            messages.append(message)
+
+    gdal.PushErrorHandler(record)
+    try:
+        yield messages
+    finally:
+        gdal.PopErrorHandler()
+
+
 def open_raster(source: str) -> gdal.Dataset:
     """Open for reading."""
     # Listing a folder of thousands of files takes longer than opening one of them.
