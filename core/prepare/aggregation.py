@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -18,6 +18,8 @@ COMPLETENESS = 75.0
 
 _GAPS_THAT_SHOW_A_SCHEDULE = 3
 _GAPS_THAT_SHOW_A_CHANGE = 12
+_ROWS_PER_BLOCK = 500_000
+_MOST_BLOCKS = 16
 
 
 @dataclass(frozen=True)
@@ -62,20 +64,20 @@ def aggregate(
     known = np.isfinite(values) & ~np.isnat(time) & (station >= 0)
     if not known.any():
         raise AirshedError("No row has a station, a date and a value.")
-    first, values, _ = merged(
-        keys(station[known], periods.ordinal(time[known], kind)), values[known]
-    )
-    station, time = station[known][first], time[known][first]
-    slot = periods.ordinal(time, kind).astype(np.int64)
-    step = _schedules(station, slot, time.astype("datetime64[Y]").astype(np.int64))
-    first, mean, count = merged(keys(station, periods.ordinal(time, period)), values)
-    start = periods.start_of(time[first], period)
+    parts = [
+        _means(station[rows], time[rows], values[rows], kind, period)
+        for rows in in_blocks(np.where(known, station, -1))
+    ]
+    station, time, mean, count, step, gap, times_seen = map(np.concatenate, zip(*parts))
+    usual = _commonest(np.zeros_like(gap), gap, 1, _GAPS_THAT_SHOW_A_SCHEDULE, times_seen)[0]
+    step = np.where(step > 0, step, usual or 1)
+    start = periods.start_of(time, period)
     opens, closes = (periods.ordinal(at, kind) for at in (start, periods.shift(start, period)))
     # The schedule is in step with the period's first reading.
-    step, phase = step[first], slot[first]
+    phase = periods.ordinal(time, kind)
     expected = ((phase - opens) // step + np.ceil((closes - phase) / step)).astype(np.int64)
     complete = 100 * count >= completeness * expected - 1e-9
-    return Aggregated(station[first], start, mean, count, expected, complete, int(known.sum()))
+    return Aggregated(station, start, mean, count, expected, complete, int(known.sum()))
 
 
 def side_by_side(means: Mapping[str, Aggregated], period: str) -> pd.DataFrame:
@@ -114,6 +116,15 @@ def joined(frames: Sequence[pd.DataFrame], kind: str) -> pd.DataFrame:
     return table.assign(date=tables.date_labels(table.date.to_numpy().view("datetime64[s]"), kind))
 
 
+def in_blocks(owner: Integers) -> Iterator[Integers]:
+    """The rows of some owners at a time, in their order, to hold down memory; none with -1."""
+    blocks = min(len(owner) // _ROWS_PER_BLOCK + 1, _MOST_BLOCKS)
+    size = int(owner.max()) // blocks + 1
+    for first in range(0, blocks * size, size):
+        if len(rows := np.flatnonzero((owner >= first) & (owner < first + size))):
+            yield rows
+
+
 def keys(major: Integers, minor: Floats) -> Integers:
     """One whole number that sorts as two do."""
     lowest = minor.min()
@@ -145,32 +156,44 @@ def _check(kind: str, period: str, completeness: float, utc_offset: float) -> No
         raise AirshedError(f"The rows are of {kind}s, which have no hour to shift by UTC_OFFSET.")
 
 
-def _schedules(station: Integers, slot: Integers, year: Integers) -> Integers:
-    """The interval of each reading's station: that year's or, with too few, all years' or all's."""
+def _means(
+    station: Integers, time: Times, values: Floats, kind: str, period: str
+) -> tuple[Floats, ...]:
+    """For some whole stations, what `aggregate` needs once the readings are let go.
+
+    For each station and period: the station, the first time, the mean, the count, and the station's
+    own interval or 0. Then each distinct gap between readings, and how often it was seen.
+    """
+    slot = periods.ordinal(time, kind).astype(np.int64)
+    first, values, _ = merged(keys(station, slot), values)
+    station, time, slot = station[first], time[first], slot[first]
     follows = np.flatnonzero(station[1:] == station[:-1])
     gap = slot[follows + 1] - slot[follows]
-    step = np.ones(len(station), dtype=np.int64)
-    levels = (
-        (np.zeros_like(station), _GAPS_THAT_SHOW_A_SCHEDULE),
-        (station, _GAPS_THAT_SHOW_A_SCHEDULE),
-        (keys(station, year), _GAPS_THAT_SHOW_A_CHANGE),
-    )
-    for group, fewest in levels if len(gap) else ():
-        commonest = _commonest(group[follows], gap, int(group.max()) + 1, fewest)[group]
+    first, mean, count = merged(keys(station, periods.ordinal(time, period)), values)
+    station_year = keys(station, time.astype("datetime64[Y]").astype(np.int64))
+    step = np.zeros(len(first), dtype=np.int64)
+    # That year's interval or, with too few readings to show one, that of all years.
+    levels = (station, _GAPS_THAT_SHOW_A_SCHEDULE), (station_year, _GAPS_THAT_SHOW_A_CHANGE)
+    for group, fewest in levels:
+        commonest = _commonest(group[follows], gap, int(group.max()) + 1, fewest)[group[first]]
         step = np.where(commonest > 0, commonest, step)
-    return step
+    return station[first], time[first], mean, count, step, *np.unique(gap, return_counts=True)
 
 
-def _commonest(group: Integers, gap: Integers, groups: int, fewest: int) -> Integers:
+def _commonest(
+    group: Integers, gap: Integers, groups: int, fewest: int, times_seen: Integers | None = None
+) -> Integers:
     """Each group's commonest gap, the shortest of equals; 0 if that is too rare to be a habit."""
-    checkpoint()
+    result = np.zeros(groups, dtype=np.int64)
+    if not len(gap):
+        return result
     span = int(gap.max()) + 1
-    pairs, count = np.unique(group.astype(np.int64) * span + gap, return_counts=True)
+    pair, pairs = pd.factorize(group.astype(np.int64) * span + gap)
+    count = np.bincount(pair, times_seen)
     owner, length = np.divmod(pairs, span)
     habitual = (count >= fewest) & (3 * count >= np.bincount(owner, count)[owner])
     order = np.lexsort((length, -count, owner))
     order = order[habitual[order]]
     best = order[np.unique(owner[order], return_index=True)[1]]
-    result = np.zeros(groups, dtype=np.int64)
     result[owner[best]] = length[best]
     return result

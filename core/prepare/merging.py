@@ -16,6 +16,7 @@ from .aggregation import (
     Aggregated,
     aggregate,
     by_station_and_time,
+    in_blocks,
     joined,
     keys,
     merged,
@@ -29,6 +30,14 @@ class Series:
     """A source or, once they are merged, a site."""
     time: Times
     value: Floats
+
+    def take(self, rows: Integers | Booleans) -> Series:
+        return Series(self.owner[rows], self.time[rows], self.value[rows])
+
+    @classmethod
+    def of(cls, parts: Sequence[Series]) -> Series:
+        """The parts, one after another."""
+        return cls(*map(np.concatenate, zip(*((at.owner, at.time, at.value) for at in parts))))
 
 
 @dataclass
@@ -58,26 +67,16 @@ class Network:
             raise AirshedError(
                 f"The rows are of {kind}s, which have no hour to shift by UTC_OFFSET."
             )
-        shift = np.where(is_hourly, round(self.utc_offset * 3600), 0).astype("timedelta64[s]")
-        series = replace(series, time=series.time + shift[series.owner])
+        if self.utc_offset:
+            shift = (is_hourly * np.int64(round(self.utc_offset * 3600))).astype("timedelta64[s]")
+            series = replace(series, time=series.time + shift[series.owner])
         if kind == "day" and is_hourly[series.owner].any():
             series = self._hours_as_days(series, is_hourly[series.owner], dropped)
-        kind = "day" if kind == "all" else kind
-        time = periods.start_of(series.time, kind)
-        slot = periods.ordinal(time, kind)
-        instrument = sources.groupby(["site", "instrument"]).ngroup().to_numpy()
-        key = keys(instrument[series.owner], slot)
-        rank = 2 * sources["rank"].to_numpy(np.int64) + is_hourly
-        rows = np.arange(len(key))
-        if np.ptp(rank):
-            ranks = pd.Series(rank[series.owner])
-            rows = np.flatnonzero(ranks == ranks.groupby(key).transform("min"))
-        first, value, _ = merged(key[rows], series.value[rows])
-        rows = rows[first]
-        dropped["repeats of an instrument's hour or day"] += len(key) - len(rows)
-        site = sources.site.to_numpy()[series.owner[rows]]
-        first, value, count = merged(keys(site, slot[rows]), value)
-        return Series(site[first], time[rows[first]], value), int((count > 1).sum())
+        parts = [
+            self._merged(series.take(rows), "day" if kind == "all" else kind, dropped)
+            for rows in in_blocks(sources.site.to_numpy()[series.owner])
+        ]
+        return Series.of([part for part, _ in parts]), sum(several for _, several in parts)
 
     def table(
         self,
@@ -97,11 +96,28 @@ class Network:
         }
         return side_by_side(means, period)
 
+    def _merged(self, series: Series, kind: str, dropped: Counter[str]) -> tuple[Series, int]:
+        sources = self.sources
+        time = periods.start_of(series.time, kind)
+        slot = periods.ordinal(time, kind)
+        instrument = sources.groupby(["site", "instrument"]).ngroup().to_numpy()
+        key = keys(instrument[series.owner], slot)
+        rank = 2 * sources["rank"].to_numpy(np.int64) + (sources.kind == "hour").to_numpy()
+        rows = np.arange(len(key))
+        if np.ptp(rank):
+            ranks = pd.Series(rank[series.owner])
+            rows = np.flatnonzero(ranks == ranks.groupby(key).transform("min"))
+        first, value, _ = merged(key[rows], series.value[rows])
+        rows = rows[first]
+        dropped["repeats of an instrument's hour or day"] += len(key) - len(rows)
+        site = sources.site.to_numpy()[series.owner[rows]]
+        first, value, count = merged(keys(site, slot[rows]), value)
+        return Series(site[first], time[rows[first]], value), int((count > 1).sum())
+
     def _hours_as_days(self, series: Series, hourly: Booleans, dropped: Counter[str]) -> Series:
-        hours = Series(series.owner[hourly], series.time[hourly], series.value[hourly])
-        days = self._averaged(hours, "hour", "day", dropped)
-        pairs = ((series.owner, days.station), (series.time, days.time), (series.value, days.mean))
-        return Series(*(np.concatenate([old[~hourly], new[days.complete]]) for old, new in pairs))
+        days = self._averaged(series.take(hourly), "hour", "day", dropped)
+        complete = Series(days.station, days.time, days.mean).take(days.complete)
+        return Series.of([series.take(~hourly), complete])
 
     def _averaged(
         self, series: Series, kind: str, period: str, dropped: Counter[str]

@@ -68,3 +68,17 @@ def test_a_repeated_day_counts_once_and_december_opens_the_next_winter():
 def test_what_cannot_be_meant_is_refused(settings, message):
     with pytest.raises(AirshedError, match=message):
         of_days(["2004-06-01"], **settings)
+
+
+def test_working_in_blocks_of_stations_changes_nothing(monkeypatch):
+    rng = np.random.default_rng(0)
+    days = np.arange("2003-11-01", "2004-03-01", 3, dtype="datetime64[D]")
+    # The last stations have too few readings for a schedule of their own.
+    station = np.append(np.repeat(np.arange(9), len(days)), [20, 21, -1])
+    time = np.append(np.tile(days, 9), days[:3])
+    rows = rng.permutation(len(station))
+    given = station[rows], time[rows], rng.random(len(rows)), "day", "month"
+    whole = aggregate(*given)
+    monkeypatch.setattr("airshed.core.prepare.aggregation._ROWS_PER_BLOCK", 30)
+    np.testing.assert_equal(vars(aggregate(*given)), vars(whole))
+    assert whole.expected[-2:].tolist() == [10, 10]

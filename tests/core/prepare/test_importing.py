@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -185,3 +187,25 @@ def test_sheets_that_were_not_read_are_named(tmp_path):
     result = import_stations([tmp_path / "a.xlsx"])
     assert len(result.table) == 2
     assert result.notes == ["Only the largest sheet of a.xlsx was read, and not 2019."]
+
+
+def test_any_cell_in_any_layout_is_imported_or_refused(imported):
+    layouts = [
+        "site,lon,lat,date,pm25,unit | A,1,2,2020-03-13,5,ug/m3 | A,1,2,2020-03-14,6,ug/m3",
+        "date,hour,type,1001A,1002A | 20200313,0,PM2.5,5,6 | 20200313,1,PM2.5,7,8",
+        "site,year,month,day,parameter,value,valid | A,2020,3,13,pm25,5,1 | B,2020,3,14,no2,6,1",
+        "Samplingpoint,Pollutant,Start,Value,AggType,Validity | A,6001,2020-03-13 01:00,5,hour,1"
+        " | B,6001,2020-03-13,5,day,1",
+        "Site ID,POC,Date,Daily Mean PM2.5 Concentration | 1,1,03/13/2020,5 | 1,2,03/13/2020,6",
+    ]
+    cells = ["", "NA", "-999", "x", "0", "13", "2020", "2020-03", "9:00", "1e99", "date", "pm25"]
+    rng, read = np.random.default_rng(0), 0
+    for _ in range(200):
+        table = np.array([row.split(",") for row in rng.choice(layouts).split(" | ")], object)
+        table.flat[rng.integers(table.size, size=2)] = rng.choice(cells, 2)
+        period = [None, "day", "month"][rng.integers(3)]
+        with suppress(AirshedError):
+            result = imported(" | ".join(map(",".join, table)), period=period, completeness=0)
+            assert np.isfinite(result.table.pm25).all()
+            read += 1
+    assert 40 < read < 180
