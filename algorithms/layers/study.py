@@ -148,10 +148,11 @@ def period_of(job: Job) -> str | None:
 
 def _date_field(job: Job, table: Features, catalogue: Catalogue, names: list[str]) -> str | None:
     """`DATE` or, where rows without their dates would meet the wrong rasters, a field `date`."""
-    period = period_of(job)
-    has_series = any(name in catalogue and catalogue.variable(name).is_series for name in names)
-    if job.has("DATE") or period == "all" or not (period or has_series):
+    if job.has("DATE") or (period := period_of(job)) == "all":
         return job.text("DATE")
+    series = (name in catalogue and catalogue.variable(name).is_series for name in names)
+    if not (period or any(series)):
+        return None
     if name := table.named(None, "date"):
         job.info("DATE is empty, so the rows are dated by the field date.")
     return name
@@ -230,7 +231,7 @@ def _tell_intake(job: Job, observations: Observations, intake: Intake) -> None:
     if observations.time is None and len(observations) > 1.5 * stations:
         job.warn(
             f"There are {len(observations):,} rows at {stations:,} stations and no DATE, so all "
-            "are taken as one period."
+            "are taken as one period. If they are of several dates, set DATE."
         )
 
 

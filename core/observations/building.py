@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -88,7 +88,8 @@ def from_table(
 ) -> tuple[Observations, Intake]:
     """Observations from a table as users have them, with numbers and dates perhaps held as text.
 
-    Without `coords`, the place is read from columns named like longitude and latitude.
+    Without `coords`, the place is read from columns named like longitude and latitude. Without
+    `station`, rows at one place are one station, which any column `station` names.
     """
     if target in predictors:
         raise AirshedError(f"{target!r} is the target, so it cannot also be a predictor.")
@@ -106,6 +107,8 @@ def from_table(
         station=tables.labels(tables.column(table, station)) if station else None,
         target_name=target,
     )
+    if not station and tables.has_column(table, "station"):
+        observations = _named(observations, tables.labels(tables.column(table, "station")))
     faults = _faults(places_at(coords, time=time, period=period), values, target)
     first_fault = np.argmax(list(faults.values()), axis=0)[np.any(list(faults.values()), axis=0)]
     counts = np.bincount(first_fault, minlength=len(faults))
@@ -178,6 +181,13 @@ def _stations(coords: Floats, given: Floats | None) -> tuple[Integers, tuple[str
     labels = tables.labels(pd.Series(given))
     codes, names = pd.factorize(np.where(labels == "", site_names[site], labels), sort=True)
     return codes.astype(np.int64), tuple(names)
+
+
+def _named(rows: Observations, labels: Floats) -> Observations:
+    """With each site under the first of its rows' labels, if that tells the sites apart."""
+    codes, names = pd.factorize(labels[rows.row], sort=True)
+    first = tuple(names[pd.Series(codes).groupby(rows.station).min().to_numpy()])
+    return replace(rows, station_names=first) if len(set(first) - {""}) == len(first) else rows
 
 
 def _is_concentration(name: str, values: Floats) -> bool:

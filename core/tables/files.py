@@ -71,6 +71,8 @@ def read_table(
         is_excel = path.suffix.lower() in (".xlsx", ".xlsm", ".xls")
         cells = _excel_cells(path, sheet) if is_excel else _text_cells(path, encoding, skim)
     except UnicodeError as error:
+        if path.suffix.lower() in (".zip", ".gz", ".gpkg", ".shp", ".ods"):
+            raise AirshedError(f"Unpack {path.name} or save it as CSV, and give that.") from error
         raise AirshedError(
             f"{path.name} is not {encoding} text. Set ENCODING to the one that it was saved in, "
             "such as gbk, cp1252 or utf-16."

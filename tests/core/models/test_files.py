@@ -93,6 +93,28 @@ def test_an_edited_document_is_refused_in_words(saved):
     assert refused > 100
 
 
+def test_a_document_of_another_shape_is_refused_in_words(saved):
+    with zipfile.ZipFile(saved) as archive:
+        text = archive.read("model.json")
+    rng, refused = np.random.default_rng(2), 0
+    for _ in range(200):
+        node = document = json.loads(text)
+        while True:
+            key = list(node if isinstance(node, dict) else range(len(node)))[
+                rng.integers(len(node))
+            ]
+            if not (isinstance(node[key], (dict, list)) and node[key]) or rng.random() < 0.1:
+                break
+            node = node[key]
+        node[key] = [None, -1, 10**30, "VIF", [], {}, [[1]], {"kind": "Model"}][rng.integers(8)]
+        rewrite(saved, "model.json", lambda _, document=document: json.dumps(document))
+        try:
+            ModelFile.load(saved)
+        except AirshedError:
+            refused += 1
+    assert refused > 50
+
+
 def test_steps_are_saved_unfitted_and_are_not_a_model(tmp_path, saved):
     steps = (VIF(4.0).fit(network(30, 2).observations()), PCA(count=1, varimax=True))
     StepsFile(steps, ("x1", "x2")).save(tmp_path / "steps.json")

@@ -95,3 +95,14 @@ def test_averaging_matches_pandas():
     assert len(geometry.distinct(rows.coords)[0]) == 5
     with pytest.raises(AirshedError, match="rows are of months"):
         averaged(rows, "day")
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [("ZYXZ", ("X", "Z")), ("ZZZZ", ("site 1", "site 2"))],
+    ids=["twins", "one name at two places"],
+)
+def test_a_station_column_that_was_not_asked_for_names_the_sites_and_no_more(labels, names):
+    table = pd.DataFrame({"lon": [1, 9, 9, 1], "lat": 5, "pm25": 7, "Station": list(labels)})
+    rows, _ = from_table(table, "pm25")
+    assert (rows.station.tolist(), rows.station_names) == ([1, 0, 0, 1], names)

@@ -131,3 +131,9 @@ def test_damaged_bytes_are_read_or_refused(tmp_path):
             assert len(tables.read_table(path))
         except AirshedError as error:
             assert path.name in str(error)
+
+
+def test_an_archive_is_not_taken_for_text_in_another_encoding(tmp_path):
+    clean_table(np.random.default_rng(0)).to_csv(tmp_path / "daily.zip")
+    with pytest.raises(AirshedError, match=r"Unpack daily\.zip"):
+        tables.read_table(tmp_path / "daily.zip")
