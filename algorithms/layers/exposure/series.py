@@ -109,7 +109,7 @@ class MapSeries:
         """Where each place is on the map. One just off its coast moves to the cell next door."""
         variable, files = self._readers[0].variable, self._readers[0].files
         x, y = places.in_crs(self.grid.crs) if self.grid.crs else (places.x, places.y)
-        points = sampling.Places(x.copy(), y.copy(), self.grid.crs)
+        points = Places(x.copy(), y.copy(), self.grid.crs)
         at_sea = np.flatnonzero(points.within(variable))
         at_sea = at_sea[~sampling.ever_has_data(variable, points.take(at_sea), files)]
         ashore = sampling.nearest_with_data(variable, points.take(at_sea), files)

@@ -37,5 +37,7 @@ def read_stays(job: Job, addresses: Features, calendar: Calendar) -> tuple[Stays
 
 
 def _dates(job: Job, frame: pd.DataFrame, parameter: str) -> tuple[Times | None, str]:
-    name = job.text(parameter)
-    return tables.dates(tables.column(frame, name), date_order(job)) if name else (None, "day")
+    if not (name := job.text(parameter)):
+        return None, "day"
+    # People move on the first of a month, and that day must not be taken for the whole month.
+    return tables.dates(tables.column(frame, name), date_order(job), as_written=True)

@@ -230,6 +230,16 @@ def test_addresses_from_a_csv_through_qgis_process(daily, tmp_path):
     assert not any(private in told for private in ("Secret", "bob", "90000"))
 
 
+def test_stays_that_all_end_on_a_first_do_not_last_the_month(daily, tmp_path):
+    (tmp_path / "homes.csv").write_text(
+        "x,y,from,to\n1500,5500,2020-01-01,2020-02-01\n1500,5500,2020-02-01,2020-03-01\n"
+    )
+    given = {"POINTS": tmp_path / "homes.csv", "INPUT_CRS": f"EPSG:{EQUAL_AREA}"}
+    dates = {"START_FIELD": "from", "END_FIELD": "to"}
+    results = qgis.run("pointexposure", MAP=daily, OUTPUT="TEMPORARY_OUTPUT", **given, **dates)
+    assert qgis.read_layer(results["OUTPUT"]).days.tolist() == [32, 30]
+
+
 def test_an_address_just_off_the_coast_takes_the_cell_next_door(tmp_path):
     coast = raster(tmp_path / "m.tif", [[np.nan, np.nan, 7, 9]])
     (tmp_path / "homes.csv").write_text("id,x,y\n1,500,5500\n2,1900,5500\n3,,\n")
