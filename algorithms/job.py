@@ -133,9 +133,12 @@ class Job:
         self.feedback.setProgress(max(self.feedback.progress(), start + fraction * (end - start)))
 
     def finished_results(self) -> dict[str, Any]:
-        """The results as QGIS takes them: no NumPy scalars, and None for NaN."""
+        """The results as QGIS takes them: no NumPy scalars, and None for what is not finite."""
         plain = {name: v.item() if hasattr(v, "item") else v for name, v in self.results.items()}
-        return {name: None if value != value else value for name, value in plain.items()}
+        return {
+            name: None if isinstance(v, float) and not math.isfinite(v) else v
+            for name, v in plain.items()
+        }
 
     def _items(self, name: str, separator: str) -> list[str]:
         value = self.value(name) or []

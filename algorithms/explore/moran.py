@@ -46,8 +46,8 @@ class Moran(ExploreAlgorithm):
             "WEIGHTS",
             "Neighbours are",
             ("automatic", "nearest", "distance", "queen", "rook"),
-            hint="automatic: queen for polygons, nearest for points. Points are contiguous where "
-            "their Thiessen polygons are.",
+            hint="automatic: queen for polygons that touch, else nearest. Points are contiguous "
+            "where their Thiessen polygons are.",
         )
         radius = p.number(
             "RADIUS",
@@ -98,9 +98,13 @@ class Moran(ExploreAlgorithm):
 
 def _neighbours(job: Job, study: Study) -> Neighbours:
     statistics, kind = core.statistics, job.choice("WEIGHTS")
-    has_polygons = layers.contiguity.has_polygons(study.features)
+    if kind == "automatic" and job.has("RADIUS"):
+        kind = "distance"
+    touching = None
+    if kind not in ("nearest", "distance") and layers.contiguity.has_polygons(study.features):
+        touching = layers.contiguity.Contiguity(study, along_edge=kind == "rook")
     if kind == "automatic":
-        kind = "distance" if job.has("RADIUS") else "queen" if has_polygons else "nearest"
+        kind = "queen" if touching and touching.any_touch else "nearest"
     count, radius = job.integer("NEIGHBOURS"), job.number("RADIUS")
     band = "the least distance that leaves none alone" if radius is None else f"{radius:,.0f} m"
     rules = {"nearest": f"the {count} nearest", "distance": f"all within {band}"}
@@ -110,6 +114,4 @@ def _neighbours(job: Job, study: Study) -> Neighbours:
         return lambda rows: statistics.nearest_neighbours(rows.coords, count)
     if kind == "distance":
         return lambda rows: statistics.distance_band(rows.coords, radius)
-    if has_polygons:
-        return layers.contiguity.among(study, along_edge=kind == "rook")
-    return lambda rows: statistics.thiessen_contiguity(rows.coords)
+    return touching or (lambda rows: statistics.thiessen_contiguity(rows.coords))

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from qgis.core import QgsGeometry, QgsSpatialIndex, QgsWkbTypes
+from scipy.sparse import csr_matrix
 
 from ...core.arrays import Integers
-from ...core.observations import geometry
+from ...core.observations import Observations, geometry
 from ...core.progress import checkpoint
-from ...core.statistics import Neighbours, from_pairs
+from ...core.statistics import from_pairs
 from .features import Features
 from .study import Study
 
@@ -20,15 +21,23 @@ def has_polygons(features: Features) -> bool:
     return next(shapes, QgsGeometry()).type() == QgsWkbTypes.GeometryType.PolygonGeometry
 
 
-def among(study: Study, *, along_edge: bool) -> Neighbours:
-    """The contiguity of any of a study's rows. A polygon that recurs by period is tested once."""
-    rows, shapes = study.observations, study.features.geometries or []
-    sites, site = geometry.distinct(rows.coords)
-    first = rows.row[np.unique(site, return_index=True)[1]]
-    links = from_pairs(_touching([shapes[row] for row in first], along_edge), len(sites))
-    site_of_feature = np.zeros(len(shapes), dtype=np.int64)
-    site_of_feature[rows.row] = site
-    return lambda some: links[site_of_feature[some.row]][:, site_of_feature[some.row]]
+class Contiguity:
+    """Called with any of a study's rows, it gives their neighbours."""
+
+    def __init__(self, study: Study, *, along_edge: bool) -> None:
+        rows, shapes = study.observations, study.features.geometries or []
+        # A polygon that recurs by period is tested once.
+        sites, site = geometry.distinct(rows.coords)
+        first = rows.row[np.unique(site, return_index=True)[1]]
+        pairs = _touching([shapes[row] for row in first], along_edge)
+        self.any_touch = bool(len(pairs))
+        self._links = from_pairs(pairs, len(sites))
+        self._site_of_feature = np.zeros(len(shapes), dtype=np.int64)
+        self._site_of_feature[rows.row] = site
+
+    def __call__(self, rows: Observations) -> csr_matrix:
+        site = self._site_of_feature[rows.row]
+        return self._links[site][:, site]
 
 
 def _touching(polygons: Sequence[QgsGeometry], along_edge: bool) -> Integers:

@@ -53,6 +53,12 @@ def test_polygons_touch_without_shared_vertices_and_islands_are_named(tmp_path):
     assert rows.lag_z[0] == pytest.approx(rows.z[1:3].mean())
 
 
+def test_polygons_that_never_touch_count_as_their_centres(tmp_path):
+    cells = [(2 * x, 2 * y, 1, {"pm25": x}) for x, y in np.ndindex(5, 5)]
+    plots = {"INPUT": squares(tmp_path / "plots.geojson", cells), "TARGET": "pm25"}
+    assert run("moran", **plots)["MORAN_I"] == run("moran", **plots, WEIGHTS="nearest")["MORAN_I"]
+
+
 def test_clusters_of_real_stations_arrive_styled(tmp_path):
     results = run(
         "moran",
