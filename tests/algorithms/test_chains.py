@@ -34,3 +34,15 @@ def test_screening_components_gwr_and_correction_on_real_stations(tmp_path):
     assert len(rows) == 1408
     assert rows.residual.std() < 0.5 * rows.pm25.std()
     assert {"b_pc1", "b_aod"} <= set(rows)
+
+
+def test_a_chain_passes_on_how_the_table_is_read(study, tmp_path):
+    table = pd.read_csv(study["INPUT"]).rename(columns={"lon": "东", "lat": "北"})
+    table[study["DATE"]] = pd.to_datetime(table[study["DATE"]]).dt.strftime("%d/%m/%Y")
+    table.to_csv(tmp_path / "gbk.csv", index=False, encoding="gbk")
+    how = {"ENCODING": "gbk", "DATE_ORDER": "dmy", "X_FIELD": "东", "Y_FIELD": "北"}
+    fitted = []
+    for inputs in (study, {**study, "INPUT": tmp_path / "gbk.csv", **how}):
+        run_process("PCA-GTWR", **inputs, **{"fit:OUTPUT": tmp_path / "out.csv"})
+        fitted.append(pd.read_csv(tmp_path / "out.csv").fitted)
+    np.testing.assert_allclose(*fitted)
