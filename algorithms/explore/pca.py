@@ -88,5 +88,8 @@ def _draw_scores(job: Job, study: Study, components: core.steps.PCA) -> None:
         return [[places.predictors[name] for places in periods] for name in components.components]
 
     job.phase("Drawing the scores", 30, 90)
-    names = components.components
-    layers.maps.draw_variables(job, "OUTPUT_FOLDER", plan, rows, names, scores, diverging=True)
+    products = [
+        layers.products.Product("OUTPUT_FOLDER", name, in_folder=True, diverging=True)
+        for name in components.components
+    ]
+    layers.products.write_computed(job, products, plan, scores)

@@ -74,13 +74,9 @@ def _draw(job: Job, study: Study, model: Model, grid: Grid | None) -> Grid:
     rows = study.observations
     plan, _ = layers.maps.plan(job, study, study.model_file(model).needs())
     plan = replace(plan, grid=grid or plan.grid)
-    layers.maps.draw_variables(
-        job,
-        "OUTPUT_FOLDER",
-        plan,
-        rows,
-        [rows.target_name],
-        lambda periods: [rows.floored(model.predict_periods(periods))],
+    product = layers.products.Product("OUTPUT_FOLDER", rows.target_name, in_folder=True)
+    layers.products.write_computed(
+        job, [product], plan, lambda periods: [rows.floored(model.predict_periods(periods))]
     )
     return plan.grid
 

@@ -1,24 +1,27 @@
-"""The rasters that the Prepare group makes, written tile by tile and styled."""
+"""Rasters of variables, which `RASTER_FOLDER` can read again: written tile by tile, and styled."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...core import periods
 from ...core.arrays import Floats, Times
 from ...core.errors import AirshedError
+from ...core.observations import Observations
 from ...core.parallel import stream_tasks
 from ..job import Job
-from .maps import choose_grid
+from .maps import choose_grid, raster_file
 from .places import Places
 from .rasters import MAX_CELLS, Catalogue, Grid, RasterWriter, Variable
 from .styles import RasterStyle
+from .tiles import Plan
 
 Task = tuple[Grid, range]
 """A tile, and some of the bands."""
@@ -61,10 +64,8 @@ class Product:
     name: str
     in_folder: bool = False
     style: RasterStyle | None = None
-
-    @property
-    def file(self) -> str:
-        return re.sub(r'[\\/:*?"<>|]|^\.', "_", self.name) + ".tif" if self.in_folder else ""
+    """By default, a scale that suits the values; about zero if `diverging`."""
+    diverging: bool = False
 
 
 def chosen_variables(
@@ -93,33 +94,63 @@ def write(
     threads: bool = True,
 ) -> None:
     """`paint` gives, for each band of a task, an array for each product. Some may be skipped."""
-    stride = grid.size * len(dates.each) // _STYLE_SAMPLE + 1
+    stride = grid.size * len(dates.each) // _STYLE_SAMPLE | 1
     samples: list[list[Floats]] = [[] for _ in products]
-    with ExitStack() as files:
+    files = _files(job, products)
+    with ExitStack() as stack:
         writers = {
-            index: files.enter_context(RasterWriter(path, grid, dates.labels))
-            for index, product in enumerate(products)
-            if (path := _path(job, product, inputs))
+            index: stack.enter_context(RasterWriter(path, grid, dates.labels))
+            for index, (product, file) in enumerate(zip(products, files))
+            if (path := _path(job, product.output, file, inputs))
         }
-        painted = stream_tasks(lambda task: list(paint(task)), tasks, threads=threads)
-        for (tile, bands), results in zip(tasks, painted):
+        painted: Any = stream_tasks(lambda task: list(paint(task)), tasks, threads=threads)
+        for (tile, bands), results in zip(tasks, stack.enter_context(closing(painted))):
             for band, arrays in zip(bands, results):
                 for index, writer in writers.items():
                     writer.write(band, tile, arrays[index])
                     samples[index].append(arrays[index].ravel()[::stride].copy())
     for index in writers:
         product, sample = products[index], np.concatenate(samples[index])
-        style = product.style or RasterStyle.fitted_to(sample, times=dates.times, period=dates.kind)
-        job.outputs.style_raster(product.output, style, product.name, file=product.file)
+        style = product.style or RasterStyle.fitted_to(
+            sample, diverging=product.diverging, times=dates.times, period=dates.kind
+        )
+        job.outputs.style_raster(product.output, style, product.name, file=files[index])
 
 
-def _path(job: Job, product: Product, inputs: Catalogue | None) -> Path | None:
-    draft = job.outputs.path(product.output)
+def write_computed(
+    job: Job,
+    products: Sequence[Product],
+    plan: Plan,
+    compute: Callable[[list[Observations]], ArrayLike],
+) -> None:
+    """`compute` gets a map's cells in several periods, and gives (product, period, cell) values."""
+
+    def paint(task: Task) -> Floats:
+        tile, bands = task
+        inside, places = plan.places(tile, plan.band_times[bands.start : bands.stop])
+        values = np.full((len(products), len(bands), tile.size), np.nan, dtype=np.float32)
+        if inside.any():
+            values[:, :, inside] = compute(places)
+        return values.swapaxes(0, 1)
+
+    dates = Dates(plan.times, plan.period)
+    write(job, products, plan.grid, dates, plan.tasks(len(products)), paint, plan.catalogue)
+
+
+def _files(job: Job, products: Sequence[Product]) -> list[str]:
+    """A name of its own for each product in a folder, beside any that this run has put there."""
+    folders = {job.outputs.path(each.output) for each in products if each.in_folder}
+    taken = {file.stem.casefold() for folder in folders if folder for file in folder.iterdir()}
+    return [raster_file(each.name, taken) if each.in_folder else "" for each in products]
+
+
+def _path(job: Job, output: str, file: str, inputs: Catalogue | None) -> Path | None:
+    draft = job.outputs.path(output)
     if draft is None:
         return None
-    destination = (Path(str(job.value(product.output))) / product.file).resolve()
+    destination = (Path(str(job.value(output))) / file).resolve()
     if inputs and inputs.reads(destination):
         raise AirshedError(
-            f"{product.output} would overwrite {destination}, which is an input. Choose another."
+            f"{output} would overwrite {destination}, which is an input. Choose another."
         )
-    return draft / product.file
+    return draft / file

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,7 @@ _FOOTPRINT_PERIODS = 12
 _SAMPLE_CELLS = 4_000
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     tile: Grid
     bands: range
 

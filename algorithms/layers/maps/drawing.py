@@ -93,6 +93,11 @@ def draw(job: Job, plan: Plan, saved: ModelFile) -> GridMaps:
     return preview.exhibit(saved, limits)
 
 
+def raster_file(name: str, taken: set[str]) -> str:
+    """A file's name that any system allows, and whose stem then joins `taken`."""
+    return unused(re.sub(r'[<>:"/\\|?*\x00-\x1f]|^\.', "_", name), taken, 200) + ".tif"
+
+
 def _open(
     job: Job,
     plan: Plan,
@@ -105,7 +110,7 @@ def _open(
     path, file = job.outputs.path(output), ""
     if path and output == "COEFFICIENTS":
         taken = {Path(other.file).stem.casefold() for other in others.values()}
-        file = unused(re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", detail), taken, 200) + ".tif"
+        file = raster_file(detail, taken)
         file = f"significance/{file}" if detail.startswith("sig_") else file
         path = path / file
         path.parent.mkdir(exist_ok=True)
