@@ -101,16 +101,19 @@ def _onward(tried: Floats, curve: Floats, ladder: Ladder) -> list[float]:
 
 
 def _among_whole(tried: Floats, curve: Floats, small: int) -> list[float]:
-    """Points in the most promising gaps: all of a small one, else near the vertex or midway."""
+    """Points in the most promising gaps: all of a small one, else at the vertex or evenly."""
     lower_end = np.minimum(curve[:-1], curve[1:])
     is_open = tried[1:] > tried[:-1] * (1 + _FINEST_GAP) + 1
     gaps = np.flatnonzero(is_open & (lower_end < curve.min() + _NEARLY_BEST))
     gaps = gaps[lower_end[gaps].argsort(kind="stable")[:_GAPS_PER_ROUND]]
     lowest = vertex(tried, curve)[0]
     proposed: list[float] = []
-    for low, high in zip(tried[gaps].tolist(), tried[gaps + 1].tolist()):
+    for low, high, at_low in np.transpose([tried[gaps], tried[gaps + 1], curve[gaps]]).tolist():
         if high - low <= small and high * _FINEST_GAP < 1:
             proposed += range(int(low) + 1, int(high))
+        elif np.isinf(at_low):
+            # The curve ends somewhere in here, and may fall all the way.
+            proposed += np.linspace(low, high, 6)[1:-1].tolist()
         elif low <= lowest <= high:
             proposed += [
                 min(max(lowest + step, low + 1), high - 1)

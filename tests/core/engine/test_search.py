@@ -132,3 +132,11 @@ def test_a_curve_that_is_nowhere_defined_ends_the_search():
     tried, scores = minimise(lambda some: np.full((1, len(some)), np.inf), ladder, ladder.rungs[:1])
     assert tried[-1] == pytest.approx(100)
     assert np.isinf(scores).all()
+
+
+def test_a_curve_that_falls_until_it_ends_is_followed_to_its_end_in_few_rounds():
+    ladder = Ladder.between(8, 5_000, 1.5, whole=True)
+    tried, scores = minimise(
+        lambda k: np.where(k < 250, np.inf, k)[None], ladder, ladder.rungs, rounds=4
+    )
+    assert tried[scores.argmin()] == 250
