@@ -21,6 +21,10 @@ Result = TypeVar("Result")
 _SECONDS_BETWEEN_CHECKS = 0.2
 _inside_task: ContextVar[bool] = ContextVar("inside_task", default=False)
 
+# Until it has seen a large block freed, glibc hands each task's arrays back to the system and maps
+# them anew, which costs a new process a tenth of its time. These pages are never touched.
+bytes(30_000_000)
+
 
 def thread_count() -> int:
     """The threads that the caller may use: every core, or one inside a parallel task."""

@@ -13,7 +13,7 @@ from ..storable import Storable
 from .locations import Locations, OwnPairs, Pairs, unlikeness
 from .triangular import cholesky
 
-_PAIRS_IN_CACHE = 40_000
+_PAIRS_IN_CACHE = 200_000
 _ROWS_PER_STRIP = 64
 
 

@@ -20,9 +20,7 @@ def painted(job: Job, painter: Painter, tasks: list[Task]) -> Iterator[Iterator[
     """The tasks' results, in order. Leaving the block stops whatever is still running."""
     address = job.text("SCHEDULER")
     if address is None:
-        # Where one tile is much of the map, the model's own threads share it out better.
-        sizes = [task.tile.size * len(task.bands) for task in tasks]
-        results: Any = stream_tasks(painter, tasks, threads=sum(sizes) >= 3 * max(sizes))
+        results: Any = stream_tasks(painter, tasks)
         with closing(results):
             yield results
         return
