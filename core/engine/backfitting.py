@@ -23,7 +23,7 @@ _SITES_KEPT = {"bisquare": 400, "gaussian": 100, "exponential": 100}
 _SITES_KEPT_ROUGHLY = 64
 _FEW_ROWS = 420  # Up to here, one product with all of W is quicker than skipping its zeros.
 _WEIGHTS_HELD = 120_000_000
-_KRYLOV_NUMBERS = 15_000_000
+_KRYLOV_NUMBERS = 40_000_000
 
 
 def sites_for(regression: LocalRegression, bandwidth: float) -> Sites:

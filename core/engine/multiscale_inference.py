@@ -9,17 +9,14 @@ import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
 from ..arrays import Floats
-from ..observations import geometry
-from ..parallel import map_tasks, single_threaded_blas, stream_tasks
-from .backfitting import EXACT_ROWS, Backfit, sites_for
+from ..parallel import map_tasks, single_threaded_blas
+from .backfitting import EXACT_ROWS, Backfit
+from .estimation import Estimation
 from .inference import condition_number
-from .moments import local_moments
-from .places import Places
 
 _EXACT_NUMBERS = 100_000_000
 _RIDGE = 1e-8
 _COLUMNS_AT_ONCE = 1_000
-_PROBES, _PROBES_AT_ONCE = 192, 24
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,7 @@ class Operators:
     variances: Floats
     """The diagonal of RⱼRⱼᵀ, and last that of the combination of terms that was asked for."""
     is_exact: bool
+    has_converged: bool = True
 
 
 def operators(backfit: Backfit, combination: Floats) -> Operators:
@@ -81,47 +79,10 @@ def exact(backfit: Backfit, combination: Floats) -> Operators:
 
 
 def estimated(backfit: Backfit, combination: Floats) -> Operators:
-    """By back-fitting targets of random signs.
-
-    Each term's smoother taken alone is known exactly, and is run on the same targets. Only what
-    the other terms change in it is estimated, which takes away most of the noise. Most of the rest
-    lies in a term's broadest patterns, so their part of its trace is solved for directly.
-    """
-    x, regression = backfit.x, backfit.regression
-    terms, rows, _ = x.shape
-    order, rough = np.lexsort([regression.target, regression.sites.of_row]), backfit.rough()
-    broad = _broad_patterns(backfit)
-
-    def solved(targets: Floats) -> tuple[Floats, Floats]:
-        alone = np.array([w @ (each * targets) for w, each in zip(rough.smoothers, x)])
-        alone /= rough.squares
-        return rough.solve(targets, alone, 1e-4)[0], alone
-
-    def broad_shift(term: int) -> Floats:
-        together, alone = solved(broad[term] * rows**0.5)
-        return np.asarray(
-            (broad[term] * x[term] * (together - alone)[term]).sum(axis=1) / rows**0.5
-        )
-
-    def probe(seed: int) -> Floats:
-        signs = np.empty((rows, _PROBES_AT_ONCE))
-        signs[order] = np.random.default_rng(seed).choice([-1.0, 1.0], signs.shape)
-        together, alone = solved(signs)
-        combined = np.tensordot(combination, together, 1)[None]
-        shift = (signs - broad @ (broad.swapaxes(1, 2) @ signs)) * x * (together - alone)
-        products = [shift, together**2, alone**2, together * alone, combined**2]
-        return np.concatenate([each.sum(axis=2) for each in products]) / _PROBES
-
-    sums = sum(stream_tasks(probe, range(_PROBES // _PROBES_AT_ONCE)), np.zeros((1, 1)))
-    shift, together, alone, crossed, combined = np.split(sums, terms * np.arange(1, 5))
-    shift += map_tasks(broad_shift, range(terms))
-    known = np.array([_variance_alone(backfit, term) for term in range(terms)])
-    # The known smoother's luck with these targets is the term's too, as far as the two are alike.
-    alone = np.maximum(alone, 1e-150)
-    variances = together * (known / alone) ** (crossed**2 / (alone * np.maximum(together, 1e-150)))
-    combined *= (combination**2 @ variances) / (combination**2 @ together)
-    variances = np.vstack([variances, combined])
-    return Operators((x**2 / backfit.squares)[..., 0] + shift, variances, False)
+    """To about 5%, in time and memory that grow with the rows."""
+    estimation = Estimation(backfit)
+    influence, variances = estimation.run(combination)
+    return Operators(influence, variances, False, estimation.has_converged)
 
 
 def condition_numbers(backfit: Backfit) -> Floats:
@@ -139,27 +100,6 @@ def condition_numbers(backfit: Backfit) -> Floats:
     with single_threaded_blas():
         map_tasks(multiply, list(combinations_with_replacement(weights, 2)), threads=rows > 500)
     return condition_number(products, np.eye(terms))
-
-
-def _broad_patterns(backfit: Backfit) -> Floats:
-    """As (term, row, pattern): an orthonormal basis of xⱼ times any quadratic surface."""
-    plane = geometry.flatten(backfit.regression.coords)
-    u, v = plane.T / (np.abs(plane).max() or 1.0)
-    surfaces = np.column_stack([np.ones(len(u)), u, v, u * u, u * v, v * v])
-    return np.asarray(np.linalg.qr(backfit.x * surfaces)[0])
-
-
-def _variance_alone(backfit: Backfit, term: int) -> Floats:
-    regression, bandwidth = backfit.regression, backfit.bandwidths[term]
-    return local_moments(
-        sites_for(regression, bandwidth),
-        backfit.x[term] ** 2,
-        regression.kernel,
-        np.array([bandwidth]),
-        Places(regression.coords),
-        lambda _, sums: sums[1, 0] / np.maximum(sums[0, 0], 1e-100) ** 2,
-        squared=True,
-    )
 
 
 def _pieces(count: int, most: int) -> list[slice]:

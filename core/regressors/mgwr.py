@@ -31,6 +31,10 @@ _ESTIMATED_NOTE = (
     "The table is large, so effective parameters and standard errors are estimated by simulation, "
     "to about 5%, and wide kernels give close stations one weight between them."
 )
+_UNSURE_NOTE = (
+    "Some terms can hardly be told apart, and that simulation did not converge: the standard errors "
+    "may be far too small. Leave out a predictor that is nearly a trend across the region."
+)
 
 
 @dataclass(eq=False)
@@ -107,6 +111,7 @@ class MGWR(Weighted):
         for name, values in {"BANDWIDTH": table.bandwidth, "ENP": table.ENP}.items():
             statistics |= {f"{name}_{term}": v for term, v in zip(terms, values) if np.isfinite(v)}
         notes = self.notes_ + [_ESTIMATED_NOTE] * (not self._operators.is_exact)
+        notes += [_UNSURE_NOTE] * (not self._operators.has_converged)
         return Summary(fit.fitted, columns, statistics, notes, self._exhibits(table))
 
     def _search(self, observations: Observations) -> Scales:

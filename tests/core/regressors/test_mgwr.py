@@ -98,16 +98,20 @@ def test_estimated_inference_stays_close_to_the_exact(monkeypatch):
         assert np.abs(off).max() < 0.2
 
 
-def test_a_global_term_that_is_nearly_a_trend_has_one_parameter_when_estimated(monkeypatch):
+@pytest.mark.parametrize("memory", [backfitting._KRYLOV_NUMBERS, 300_000])
+def test_terms_that_are_nearly_trends_are_estimated_as_well(memory, monkeypatch):
     data = network(700, 2)
     east, north = data.xy.T / data.xy.max()
     data = replace(data, x=np.column_stack([east, east + north]) + 0.01 * data.x)
     model = MGWR(bandwidths=[25, 700, 700])
-    exact = model.clone().fit(data.observations()).summary().statistics
+    exact = model.clone().fit(data.observations()).summary()
+    model.fit(data.observations())
     monkeypatch.setattr(multiscale_inference, "EXACT_ROWS", 0)
-    rough = model.fit(data.observations()).summary().statistics
-    for name in ("ENP_x1", "ENP_x2"):
-        assert rough[name] == pytest.approx(exact[name], abs=0.2)
+    monkeypatch.setattr(backfitting, "_KRYLOV_NUMBERS", memory)
+    rough = model.summary()
+    for x in NAMES:
+        assert rough.statistics[f"ENP_{x}"] == pytest.approx(exact.statistics[f"ENP_{x}"], abs=0.2)
+        np.testing.assert_allclose(rough.columns[f"se_{x}"], exact.columns[f"se_{x}"], rtol=0.12)
 
 
 def test_merging_sites_moves_a_broad_term_by_a_fraction_of_its_error(monkeypatch):

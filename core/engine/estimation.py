@@ -1,0 +1,108 @@
+"""Traces and variances of a large additive model, by back-fitting targets of random signs.
+
+Each term's smoother taken alone is known exactly, and is run on the same targets. Only what the
+other terms change in it is estimated, which takes away most of the noise. Most of the rest lies in
+a few patterns, whose part of the trace is solved for directly.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..observations import geometry
+from ..parallel import map_tasks, stream_tasks
+from .backfitting import Backfit, sites_for
+from .moments import local_moments
+from .places import Places
+
+_PROBES, _PROBES_AT_ONCE, _TRIAL_PROBES = 192, 24, 3
+_TOLERANCE = 1e-4
+_ROUGH_MAY_DIFFER = 0.05
+
+
+class Estimation:
+    def __init__(self, backfit: Backfit) -> None:
+        self.has_converged = True
+        self._backfit = self._solver = backfit
+        trial = self._signs(_PROBES, _TRIAL_PROBES)
+        together, alone = self._solved(trial)
+        self._patterns = self._weighty_patterns(backfit.x * (together - alone))
+        # Rough smoothers are near enough, unless terms can hardly be told apart.
+        self._solver = backfit.rough()
+        sizes = [np.linalg.norm(each, axis=(1, 2)) for each in (together, self._solved(trial)[0])]
+        if not np.allclose(*sizes, rtol=_ROUGH_MAY_DIFFER, atol=0):
+            self._solver = backfit
+
+    def run(self, combination: Floats) -> tuple[Floats, Floats]:
+        """The `influence` and `variances` of `Operators`."""
+        backfit, terms = self._backfit, len(self._backfit.x)
+        batches = range(_PROBES // _PROBES_AT_ONCE)
+        sums = sum(stream_tasks(lambda seed: self._probe(seed, combination), batches), np.zeros(1))
+        shift, together, alone, crossed, combined = np.split(sums, terms * np.arange(1, 5))
+        shift += map_tasks(self._shift_in_patterns, range(terms))
+        known = np.array([_variance_alone(backfit, term) for term in range(terms)])
+        # The known smoother's luck with these targets is the term's too, as far as they are alike.
+        alone = np.maximum(alone, 1e-150)
+        likeness = crossed**2 / (alone * np.maximum(together, 1e-150))
+        variances = together * (known / alone) ** likeness
+        combined *= (combination**2 @ variances) / (combination**2 @ together)
+        return (backfit.x**2 / backfit.squares)[..., 0] + shift, np.vstack([variances, combined])
+
+    def _probe(self, seed: int, combination: Floats) -> Floats:
+        signs, patterns = self._signs(seed, _PROBES_AT_ONCE), self._patterns
+        together, alone = self._solved(signs)
+        combined = np.tensordot(combination, together, 1)[None]
+        rest = signs - patterns @ (patterns.swapaxes(1, 2) @ signs)
+        shift = rest * self._backfit.x * (together - alone)
+        products = [shift, together**2, alone**2, together * alone, combined**2]
+        return np.concatenate([each.sum(axis=2) for each in products]) / _PROBES
+
+    def _shift_in_patterns(self, term: int) -> Floats:
+        patterns = self._patterns[term]
+        size = len(patterns) ** 0.5  # The tolerance is for targets of the size of signs.
+        together, alone = self._solved(patterns * size)
+        return np.asarray(
+            (patterns * self._backfit.x[term] * (together - alone)[term]).sum(1) / size
+        )
+
+    def _weighty_patterns(self, responses: Floats) -> Floats:
+        """As (term, row, pattern): an orthonormal basis of these, and of xⱼ times any quadratic."""
+        plane = geometry.flatten(self._backfit.regression.coords)
+        u, v = plane.T / (np.abs(plane).max() or 1.0)
+        surfaces = np.column_stack([np.ones(len(u)), u, v, u * u, u * v, v * v])
+        return np.asarray(np.linalg.qr(np.dstack([self._backfit.x * surfaces, responses]))[0])
+
+    def _signs(self, seed: int, count: int) -> Floats:
+        regression = self._backfit.regression
+        order = np.lexsort([regression.target, regression.sites.of_row])
+        signs = np.empty((len(order), count))
+        signs[order] = np.random.default_rng(seed).choice([-1.0, 1.0], signs.shape)
+        return signs
+
+    def _solved(self, targets: Floats) -> tuple[Floats, Floats]:
+        """The coefficients of all terms together, and of each term's smoother alone."""
+        solver = self._solver
+        alone = np.array([w @ (x * targets) for w, x in zip(solver.smoothers, solver.x)])
+        alone /= solver.squares
+        together, has_converged = solver.solve(targets, alone, _TOLERANCE)
+        if not has_converged and targets.shape[1] > _TRIAL_PROBES:
+            # With fewer targets, the solver has room to remember more steps.
+            halves = np.array_split(targets, 2, axis=1)
+            together = np.dstack([self._solved(half)[0] for half in halves])
+        elif not has_converged:
+            self.has_converged = False
+        return together, alone
+
+
+def _variance_alone(backfit: Backfit, term: int) -> Floats:
+    regression, bandwidth = backfit.regression, backfit.bandwidths[term]
+    return local_moments(
+        sites_for(regression, bandwidth),
+        backfit.x[term] ** 2,
+        regression.kernel,
+        np.array([bandwidth]),
+        Places(regression.coords),
+        lambda _, sums: sums[1, 0] / np.maximum(sums[0, 0], 1e-100) ** 2,
+        squared=True,
+    )
