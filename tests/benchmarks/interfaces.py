@@ -3,14 +3,17 @@
 The papers' size is that of their largest network: 390 stations over twelve months, here with five
 rasters and a map of 100,800 cells a month. `--times 10` has ten times the stations and the cells.
 `--real` takes June of us-southeast in their place: 30 days of ten rasters. Each run writes its
-report and its main layer. Run it in QGIS's Python, on an idle machine.
+report and its main layer. Run it in QGIS's Python, on an idle Linux machine.
 """
 
 import argparse
-import subprocess
+import importlib
+import multiprocessing
+import re
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -28,14 +31,8 @@ from airshed.core.validation import cross_validate  # isort: skip
 
 FITS = ("ols", "gwr", "mgwr", "gtwr", "twr", "esf", "esfglr", "trees", "gtwrxgboost")
 STEPS = ("vif", "gra", "pca", "lag")
-# In a small process of its own, since a child's peak memory starts from its parent's.
-MEASURE = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(f"\\n{time.perf_counter() - started:.3g} {peak / 1e6:.2f}")
-"""
+LONG_SECONDS = 60
+"""A longer run is timed through `processing.run` alone: the others differ by QGIS's start."""
 
 
 @dataclass
@@ -130,21 +127,29 @@ def seconds(call):
 
 
 def in_processing(name, parameters):
-    """Seconds, and the longest that a click on Cancel would have waited."""
+    """Seconds, the longest that a click on Cancel would have waited, and peak gigabytes."""
+    qgis.start()
+    for module in ("algorithms.layers.maps", "core.reports.figures", "core.regressors"):
+        importlib.import_module(f"airshed.{module}")
     looks = [time.perf_counter()]
     with mock.patch.object(Job, "is_cancelled", lambda _: looks.append(time.perf_counter())):
         qgis.run(name, **parameters)
     looks.append(time.perf_counter())
-    return f"{looks[-1] - looks[0]:.3g}", f"{np.diff(sorted(looks)).max():.2f}"
+    # This process's own peak. `getrusage` would start from its parent's.
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e6
+    return looks[-1] - looks[0], np.diff(sorted(looks)).max(), peak
 
 
-def on_command_line(name, parameters):
-    """Seconds and peak gigabytes."""
-    arguments = [f"--{key}={value}" for key, value in parameters.items()]
-    command = [sys.executable, "-c", MEASURE, qgis.qgis_process(), "run", f"airshed:{name}"]
-    done = subprocess.run([*command, *arguments], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.splitlines()[-1].split()
+def line(name, parameters, folder):
+    """The table's figures. `processing.run` gets a new process, so that its memory is its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        taken, cancel, peak = fresh.submit(in_processing, name, parameters).result()
+    core = command_line = ""
+    if taken < LONG_SECONDS:
+        command_line = seconds(lambda: qgis.run_process(name, **parameters))
+        if call := core_call(name, parameters, folder):
+            core = seconds(call)
+    return core, f"{taken:.3g}", command_line, f"{cancel:.2f}", f"{peak:.2f}"
 
 
 def main():
@@ -154,8 +159,8 @@ def main():
     parser.add_argument("--real", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    qgis.start()
-    print("| algorithm | core, s | `processing.run`, s | cancel, s | `qgis_process`, s | GB |")
+    qgis.qgis_process()
+    print("| algorithm | core, s | `processing.run`, s | `qgis_process`, s | cancel, s | GB |")
     print("|---" + "|--:" * 5 + "|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -164,10 +169,9 @@ def main():
         )
         for title, algorithm, parameters in runs(region, folder):
             if not options.only or algorithm in options.only:
-                command_line = on_command_line(algorithm, parameters)
-                call = core_call(algorithm, parameters, folder)
-                inside = [seconds(call) if call else "", *in_processing(algorithm, parameters)]
-                print(f"| {' | '.join([title, *inside, *command_line])} |", flush=True)
+                print(
+                    f"| {' | '.join([title, *line(algorithm, parameters, folder)])} |", flush=True
+                )
 
 
 if __name__ == "__main__":
