@@ -30,8 +30,9 @@ class Estimation:
         self._patterns = self._weighty_patterns(backfit.x * (together - alone))
         # Rough smoothers are near enough, unless terms can hardly be told apart.
         self._solver = backfit.rough()
-        sizes = [np.linalg.norm(each, axis=(1, 2)) for each in (together, self._solved(trial)[0])]
-        if not np.allclose(*sizes, rtol=_ROUGH_MAY_DIFFER, atol=0):
+        size = np.linalg.norm(together, axis=(1, 2))
+        rough_size = np.linalg.norm(self._solved(trial)[0], axis=(1, 2))
+        if not np.allclose(size, rough_size, rtol=_ROUGH_MAY_DIFFER, atol=0):
             self._solver = backfit
 
     def run(self, combination: Floats) -> tuple[Floats, Floats]:

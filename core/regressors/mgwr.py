@@ -32,7 +32,7 @@ _ESTIMATED_NOTE = (
     "to about 5%, and wide kernels give close stations one weight between them."
 )
 _UNSURE_NOTE = (
-    "Some terms can hardly be told apart, and that simulation did not converge: the standard errors "
+    "Some terms can hardly be told apart, and that simulation did not converge: standard errors "
     "may be far too small. Leave out a predictor that is nearly a trend across the region."
 )
 
