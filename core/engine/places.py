@@ -15,7 +15,7 @@ from .sites import Sites, compact_blocks
 
 _LEFT_OUT = 1e200  # The squared distance to a site inside a buffer.
 _FEW_SITES = 128
-_PLACES_PER_BLOCK = 180  # Fewer would meet fewer sites, but threads gain nothing on short calls.
+_SMALL_FIT_SITES = 1_000
 _WEIGHTS_IN_CACHE = 150_000
 _WEIGHTS_PER_BLOCK = 500_000
 _DISTANCES_REMEMBERED = 25_000_000
@@ -39,7 +39,10 @@ class Places:
         if known and known[0].widest >= widest:
             return known
         met = sites_met(sites, kernel, widest) if len(sites) > _FEW_SITES else len(sites)
-        size = _PLACES_PER_BLOCK * (len(self.coords) / len(sites)) ** 0.5
+        # Smaller blocks meet fewer sites, but in a small fit their calls are too short for threads.
+        size = (180 if len(sites) <= _SMALL_FIT_SITES else 80) * (
+            len(self.coords) / len(sites)
+        ) ** 0.5
         size = max(size, 256) if len(sites) <= _FEW_SITES else min(size, _WEIGHTS_PER_BLOCK / met)
         remember = self.remember and 3 * met * len(self.coords) < _DISTANCES_REMEMBERED
         blocks = [
