@@ -48,7 +48,9 @@ class Plan:
     def tasks(self, outputs: int) -> list[Task]:
         """Each holds a bounded number of values, however many the cells and periods."""
         cells, bands = min(self.grid.size, TILE_SIDE**2), len(self.band_times)
-        at_once = max(_VALUES_PER_TASK // (cells * max(len(self.names) + outputs, _LEAST_PER_CELL)), 1)
+        at_once = max(
+            _VALUES_PER_TASK // (cells * max(len(self.names) + outputs, _LEAST_PER_CELL)), 1
+        )
         # Nor is one task so much of a small map that other threads would stand idle.
         at_once = min(at_once, math.ceil(bands * self.grid.size / (_FEWEST_TASKS * cells)))
         return [
